@@ -31,7 +31,7 @@ class Holds:
     """Marks what a text field holds, which tells an editor what to offer for it."""
 
     what: Literal["input", "connection", "entity", "column", "pattern", "expression", "sql", "type", "flow", "pipeline"]
-    kinds: tuple[str, ...] = ()  # These narrow it: the kinds of connection that will do, or "order" for a sort key.
+    kinds: tuple[str, ...] = ()  # These narrow it: the kinds of connection that will do, "order" or "spark".
 
 
 InputName = Annotated[str, Holds("input")]
@@ -46,7 +46,8 @@ ColumnName = Annotated[str, Holds("column")]
 NamePattern = Annotated[str, Holds("pattern")]
 ExpressionText = Annotated[str, Holds("expression")]
 SortKeyText = Annotated[str, Holds("expression", ("order",))]
-SqlText = Annotated[str, Holds("sql")]
+SqlText = Annotated[str, Holds("sql")]  # This is in a database's own SQL.
+SparkSqlText = Annotated[str, Holds("sql", ("spark",))]
 TypeName = Annotated[str, Holds("type")]
 FlowName = Annotated[str, Holds("flow")]
 PipelineName = Annotated[str, Holds("pipeline")]

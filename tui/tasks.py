@@ -9,6 +9,7 @@ from importlib import import_module
 
 from planner.diagnostics import Diagnostic
 from tui.host import Host
+from tui.reviewing import recall_latest_run
 from tui.screens.main import MainScreen
 from tui.state.document import OpenDocument
 from tui.threads import in_thread
@@ -102,9 +103,11 @@ class BackgroundTasks:
 
         state = self.app.state
         document.shapes = node_shapes(document.kind)
-        if (key := (document, document.logic, dict(document.parameters), state.generation)) != self._reviewed:
+        if (key := state.review_key(document)) != self._reviewed:
             self._reviewed = key
-            self.app.start(self._review(document), replacing="review")
+            self.app.start(self._review(document, key), replacing="review")
+            if document.run and not document.run.running:
+                self.app.start(recall_latest_run(self.app, document), replacing="recall")
 
     def ensure_workspace(self) -> None:
         from workbench.project.creating import create_workspace
@@ -174,7 +177,7 @@ class BackgroundTasks:
 
         wait([in_background(close_all)], _CLOSING_SECONDS)
 
-    async def _review(self, document: OpenDocument) -> None:
+    async def _review(self, document: OpenDocument, key: object) -> None:
         from workbench.jobs.editing.review import Review
         from workbench.runtime.history.recording import message_of
 
@@ -188,6 +191,7 @@ class BackgroundTasks:
         reviewer = self.app.state.reviewer(document)
         try:
             document.review = await self.app.in_thread(review, after=self._pause if document.review else 0)
+            document.reviewed = key
         except Exception as error:
             document.review = Review(
                 (Diagnostic(f"this could not be checked: {message_of(error)}", "F5 tries again."),)

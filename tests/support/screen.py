@@ -1,6 +1,7 @@
 """Drives the real screen as a user does, and reads it as text."""
 
 import asyncio
+import os
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -41,7 +42,7 @@ class User:
             raise self.app.faults[0]
 
     async def until(self, condition):
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(float(os.environ.get("SCREEN_WAIT", 120))):
             while not condition():
                 await asyncio.sleep(0.01)
         await self.settle()
@@ -70,6 +71,8 @@ class User:
 
     async def field(self, name, *answers):
         """Edits a field of the focused form."""
+        if name in self.app.focused.rare and not self.app.focused.is_unfolded:
+            await self.press("+")
         row = [row.label.strip() for row in self.app.focused.rows].index(name)
         await self.press("home", *["down"] * row, "enter")
         await self.answer(*answers)

@@ -31,7 +31,7 @@ async def test_an_edit_saves_as_the_smallest_change_and_the_rows_follow(shop):
 
 async def test_keys_typed_ahead_reach_the_questions_that_they_open(shop):
     async with on_screen(shop.root) as user:
-        await user.press("right", "a", *"sort", "enter", "n", *"ranked", "enter", "enter", "enter", *"id desc", "enter")
+        await user.press("right", "a", *"sort", "enter", *"id", "space", "space", "enter", "n", *"ranked", "enter")
         assert user.data["operators"]["ranked"] == {"type": "sort", "input": "kept", "by": ["id desc"]}
 
 
@@ -52,7 +52,7 @@ async def test_canvas_keys_and_one_undo_for_a_whole_drag(shop):
         await user.press("x")
         assert "input" not in user.data["operators"]["kept_2"] and "1 error" in user.text
         await user.press("-")
-        assert "[kept_2" in user.text
+        assert "[▽ kept_2" in user.text
         await user.press("0", "+")
         assert "id > 0" in user.lines[5] + user.lines[6]
         await user.press("E")
@@ -189,7 +189,7 @@ async def test_no_series_of_keys_and_sizes_causes_a_fault(shop):
 
 
 @pytest.mark.parametrize("kind", ["flow", "pipeline"])
-async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project, kind):
+async def test_every_type_has_a_form_with_the_fields_that_apply_and_their_help(project, kind):
     models = node_models(kind)
     getattr(project, kind)("all", {type: {"type": type} for type in models})
     async with on_screen(project.root) as user:
@@ -199,8 +199,10 @@ async def test_every_type_has_a_form_with_all_its_fields_and_their_help(project,
             rows = []
             for title in {"Details", "Configuration"} & set(tabs.offered):
                 tabs.switch(title)
+                tabs.panel(title).form.do_more()
                 rows += tabs.panel(title).form.rows
-            assert {row.label for row in rows} == fields_of(model).keys() - {"type", "steps"}
+            shape, fields = user.app.state.document.shapes[type], fields_of(model).keys() - {"type", "steps"}
+            assert {row.label for row in rows} == {key for key in fields if shape.applies(key, {"type": type}, None)}
             assert all(row.shape.help for row in rows), type
 
 
@@ -247,7 +249,7 @@ async def test_quitting_asks_once_about_a_half_typed_expression(shop):
         assert user.data["operators"]["kept"]["condition"] == "id > 0 and true"
 
 
-async def test_a_new_source_leads_from_its_connection_to_its_entity(shop):
+async def test_a_new_source_asks_for_its_table_and_takes_its_name(shop):
     async with on_screen(shop.root) as user:
-        await user.press("a", *"source", "enter", "enter", "enter", "enter", "enter", *"out", "enter")
-        assert user.data["operators"]["source"] == {"type": "source", "connection": "shop", "entity": "out"}
+        await user.press("a", *"source", "enter", *"ou", "enter")
+        assert user.data["operators"]["out_2"] == {"type": "source", "connection": "shop", "entity": "out"}

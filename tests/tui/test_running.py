@@ -109,7 +109,7 @@ async def test_steps_are_added_inside_a_group(shop):
 async def test_a_held_run_is_reviewed(shop, sqlite, keys, status, rows):
     async with on_screen(shop.root) as user:
         await user.press("R")
-        await user.field("--hold", "true")
+        await user.field("--hold")
         await user.press("r")
         held = await user.run_ends()
         assert held.status == "HELD" and written(sqlite) == 0
@@ -178,7 +178,7 @@ async def test_a_held_statement_is_reviewed(shop, sqlite):
     shop.pipeline("tidy", {"make": {"type": "sql", "connection": "shop", "statement": "CREATE TABLE made (n int)"}})
     async with on_screen(shop.root, "tidy") as user:
         await user.press("R")
-        await user.field("--hold", "true")
+        await user.field("--hold")
         await user.press("r")
         held = await user.run_ends()
         await user.press("ctrl+r", "]")

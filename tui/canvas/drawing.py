@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from tui.canvas.routing import CHIPS, DETAILS, LONGEST_LABEL, Point
+from tui.canvas.nodes import node_line
+from tui.canvas.routing import LONGEST_LABEL, Point
 from tui.canvas.scene import Scene
-from tui.state.diagram import Badge, DiagramNode, Slot, Wire
+from tui.state.diagram import Badge, Slot, Wire
 from tui.state.formatting import Piece
 from tui.widgets.painting import fit
 
 LEFT, RIGHT, UP, DOWN = 1, 2, 4, 8
 _JOINS = " ───│╯╰┴│╮╭┬│┤├┼"
 _CROSSING = "╎"  # A crossing must look unlike a junction, which is ┼.
-_ENGINE_CODES = {"PostgreSQL": "pg", "MySQL": "my", "MariaDB": "ma", "Oracle": "or", "SQLite": "sq", "DuckDB": "dk"}
 _NO_BADGE = Badge()
 
 
@@ -63,21 +63,12 @@ def draw_line(scene: Scene, view: ViewState, y: int, left: int, width: int) -> l
         if box.x < left + width and box.x + box.width > left:
             x, badge = box.x, view.badges.get(node.name, _NO_BADGE)
             selected = node.name in (view.selected, view.aimed)
-            pieces = (
-                _chip(node, badge, selected, box.width)
-                if scene.zoom == CHIPS
-                else _box_line(node, badge, selected, box.width, y - box.y, box.height, scene.zoom)
-            )
+            pieces = node_line(node, badge, selected, box, y - box.y, scene.zoom)
             for text, role in pieces:
                 put(x, text, role)
                 x += cell_len(text)
     if view.drop and scene.tops[view.drop[1]] == y:
         put(scene.lefts[view.drop[0]], "[ here ]", "cursor")
-    if scene.zoom == CHIPS:
-        for node in scene.nodes_on.get(y - 1, ()):
-            if count := view.badges.get(node.name, _NO_BADGE).count:
-                box = scene.boxes[node.name]
-                put(box.x + 1, count[: box.width - 1], "muted")
     return [("".join(map(itemgetter(0), run)), role) for role, run in groupby(cells, key=itemgetter(1))]
 
 
@@ -89,7 +80,10 @@ def draw_text(scene: Scene, view: ViewState | None = None) -> str:
 
 def _wire_cells(scene: Scene, view: ViewState, y: int, left: int, right: int) -> Iterator[tuple[int, str, str]]:
     def role(wire: Wire) -> str:
-        return "selected" if view.selected in (wire, wire.source, wire.target) else wire.tone
+        if view.selected in (wire, wire.source, wire.target):
+            return "selected"
+        hue = view.badges.get(wire.source, _NO_BADGE).hue  # A wire has a database's hue while the rows stay in it.
+        return hue if hue and hue == view.badges.get(wire.target, _NO_BADGE).hue else wire.tone
 
     ways: dict[int, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # The keys are a cell and then a source.
     roles: dict[int, str] = {}
@@ -120,42 +114,3 @@ def _wire_cells(scene: Scene, view: ViewState, y: int, left: int, right: int) ->
         shown = next((wire for wire in labelled if role(wire) == "selected"), labelled[0])
         label = fit(shown.label, min(cell_len(shown.label), LONGEST_LABEL))
         yield x - cell_len(label), label + "▶", role(shown)
-
-
-def _chip(node: DiagramNode, badge: Badge, selected: bool, width: int) -> list[Piece]:
-    code = _ENGINE_CODES.get(badge.engine, badge.engine[:2].lower())
-    edges, base = ("[]", "cursor") if selected else ("  ", "chip")
-    tone = base if selected else f"chip {badge.tone}"
-    name = fit(node.name, width - 6)
-    mark = badge.glyph or " "
-    return [
-        (edges[0] + name, f"{base} name"),
-        (mark, tone),
-        (f" {code:2}", base if selected else "chip muted"),
-        (edges[1], base),
-    ]
-
-
-def _box_line(
-    node: DiagramNode, badge: Badge, selected: bool, width: int, line: int, height: int, zoom: int
-) -> list[Piece]:
-    edge = "selected" if selected else "muted" if badge.tone == "plain" else badge.tone
-    top_left, top_right, bottom_left, bottom_right, flat, side = "┏┓┗┛━┃" if selected else "╭╮╰╯─│"
-    inner = width - 4
-    if line == 0:
-        title = fit(node.type, min(cell_len(node.type), inner - 2))
-        return [(f"{top_left}{flat} {title} {flat * (inner - 1 - cell_len(title))}{top_right}", edge)]
-    if line == height - 1:
-        return [(bottom_left + flat * (width - 2) + bottom_right, edge)]
-    body: list[Piece] = [(" " * inner, "")]
-    if line == 1:
-        body = [(fit(node.name, inner - 2), "name selected" if selected else "name"), (f" {badge.glyph:1}", badge.tone)]
-    elif line == 2:
-        count = badge.count[:inner]
-        room = inner - len(count)
-        engine = badge.engine if len(badge.engine) + bool(count) <= room else _ENGINE_CODES.get(badge.engine, "")
-        summary = "" if badge.engine or count or zoom == DETAILS else node.summary
-        body = [(fit(summary, room), "muted") if summary else (set_cell_size(engine, room), "engine"), (count, "plain")]
-    elif line == 3 and zoom == DETAILS:
-        body = [(fit(node.summary, inner), "muted")]
-    return [(side + " ", edge), *body, (" " + ("●" if line == 1 and selected else side), edge)]

@@ -9,6 +9,7 @@ from tui.state.diagram import Badge, Diagram
 from tui.widgets.painting import fit
 
 _CELL_WIDTH, _CELL_HEIGHT = 9, 18
+_ROOM = 240
 _COLOURS = {"success": "#1a7f37", "error": "#cf222e"}
 
 
@@ -36,7 +37,7 @@ def svg(diagram: Diagram, badges: Mapping[str, Badge]) -> str:
         left, middle = at(x, y)
         return f'<text x="{left}" y="{middle + 5}" {style}>{escape(fit(words, width).rstrip())}</text>'
 
-    scene = Scene(diagram, BOXES)
+    scene = Scene(diagram, BOXES, _ROOM)
     width, height = at(*scene.size)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
@@ -55,8 +56,10 @@ def svg(diagram: Diagram, badges: Mapping[str, Badge]) -> str:
         box = scene.boxes[node.name]
         x, y = at(box.x, box.y)
         size = f'width="{(box.width - 1) * _CELL_WIDTH}" height="{(box.height - 1) * _CELL_HEIGHT}"'
-        detail = f"{node.type} {badges.get(node.name, Badge()).engine}"
+        detail = node.summary or node.type
         parts.append(f'<rect x="{x}" y="{y}" {size} rx="6" fill="#f6f8fa" stroke="#57606a"/>')
         parts.append(text(box.x + 1, box.y + 1, node.name, box.width - 3, 'font-weight="bold"'))
-        parts.append(text(box.x + 1, box.y + 2, detail, box.width + 2, 'fill="#57606a" font-size="10"'))
+        parts.append(text(box.x + 1, box.y + 1.8, detail, box.width + 2, 'fill="#57606a" font-size="10"'))
+        kind = f"{node.type} {badges.get(node.name, Badge()).engine}"
+        parts.append(text(box.x + 1, box.y + 2.5, kind, box.width + 2, 'fill="#0969da" font-size="9"'))
     return "\n".join([*parts, "</svg>\n"])

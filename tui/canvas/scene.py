@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tui.canvas.layout import arrange
-from tui.canvas.routing import route
+from tui.canvas.routing import CHIPS, route
 from tui.state.diagram import Diagram, DiagramNode, Slot, Wire
 
 
@@ -27,11 +27,11 @@ class Outlet(NamedTuple):
 
 
 class Scene:
-    def __init__(self, diagram: Diagram, zoom: int) -> None:
-        self.diagram, self.zoom = diagram, zoom
+    def __init__(self, diagram: Diagram, zoom: int, room: int = 0) -> None:
+        self.diagram, self.zoom, self.room = diagram, zoom, room
         self.slots = arrange(diagram)
         drawn = tuple(wire for wire in diagram.wires if wire.tone not in diagram.hidden)
-        geometry = route(replace(diagram, wires=drawn), self.slots, zoom)
+        geometry = route(replace(diagram, wires=drawn), self.slots, zoom, room)
         self.boxes, self.paths, self.lefts, self.tops = geometry.boxes, geometry.paths, geometry.lefts, geometry.tops
         self.nodes_on: dict[int, list[DiagramNode]] = defaultdict(list)
         self.across: dict[int, list[WireSegment]] = defaultdict(list)
@@ -57,7 +57,7 @@ class Scene:
     def at(self, x: int, y: int) -> DiagramNode | Outlet | Wire | None:
         for node in self.nodes_on.get(y, ()):
             box = self.boxes[node.name]
-            if y == box.y + min(1, box.height - 1) and 0 <= x - (box.x + box.width - 1) <= 1:
+            if y == box.y + (self.zoom != CHIPS) and 0 <= x - (box.x + box.width - 1) <= 1:
                 return Outlet(node.name)
             if box.x <= x < box.x + box.width:
                 return node

@@ -44,13 +44,13 @@ class Canvas(ScrollView, can_focus=True):
 
     def show(self, document: OpenDocument | None) -> None:
         self._document = document
-        drawn = (document and (document.graph, frozenset(document.hidden_links)), self.zoom)
+        drawn = (document and (document.graph, frozenset(document.hidden_links)), self.zoom, self.size.width)
         moved = drawn != self._drawn
         if moved:
             self._drawn, diagram = drawn, diagram_of(document) if document else Diagram()
-            if moved := (diagram, self.zoom) != (self.scene.diagram, self.scene.zoom):
-                self.scene = Scene(diagram, self.zoom)
-                self.virtual_size = Size(*self.scene.size) + Size(0, self.zoom == CHIPS)
+            if moved := (diagram, *drawn[1:]) != (self.scene.diagram, self.scene.zoom, self.scene.room):
+                self.scene = Scene(diagram, *drawn[1:])
+                self.virtual_size = Size(*self.scene.size)
         if (
             document
             and document.selected
@@ -178,6 +178,7 @@ class Canvas(ScrollView, can_focus=True):
             self.app.perform("nodes.edit" if self._document.selected or self._document.kind == "feed" else "nodes.add")
 
     def on_resize(self) -> None:
+        self.show(self._document)
         self._reveal(self.view.selected)
 
     def _point(self, event: events.MouseEvent) -> Offset:

@@ -6,6 +6,7 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
 from workbench.jobs.editing.catalogue import connection_shapes, settings_shape
+from workbench.jobs.editing.renaming import users_of
 from workbench.project.editing import connections
 from workbench.project.editing.requests import Data, Drop, Put, Request
 
@@ -32,8 +33,14 @@ async def edit(app: WorkbenchApp, name: str) -> None:
 
 
 async def delete(app: WorkbenchApp, name: str) -> None:
-    await app.ask(Picker(f"Remove the connection {name}?", [Choice("Remove", True, "Its data is not touched")]))
-    change_settings(app, Drop(("connections", name)))
+    drafts = {other: document.draft.data for other, document in app.state.documents.items()}
+    if users := users_of(app.state.workspace, name, drafts):
+        note = f"It is used by {', '.join(users)}, which will fail without it."
+        offered = [Choice("Keep it", False), Choice("Remove it anyway", True, "Its data is not touched")]
+    else:
+        note, offered = "Nothing uses it.", [Choice("Remove", True, "Its data is not touched")]
+    if await app.ask(Picker(f"Remove the connection {name}?", offered, note=note)):
+        remove_setting(app, "connections", name)
 
 
 async def test(app: WorkbenchApp, name: str) -> None:
@@ -68,6 +75,12 @@ async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:
     data = await app.ask(FormDialog(title, shape, written, connections.problems, hidden=("type",), test=attempt))
     app.tasks.ensure_workspace()
     change_settings(app, Put(("connections", name), data))
+
+
+def remove_setting(app: WorkbenchApp, *path: str) -> None:
+    app.state.removal = connections.remove_setting(app.state.workspace, path)
+    app.tell(f"Removed {path[-1]}. Undo brings it back, and a copy is in .workbench/deleted.")
+    refresh(app)
 
 
 def change_settings(app: WorkbenchApp, *requests: Request) -> None:

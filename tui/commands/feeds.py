@@ -1,7 +1,7 @@
 """These commands control the open feed, or the one that is chosen in the list."""
 
 from tui.app import WorkbenchApp
-from tui.commands.files import save
+from tui.commands.saving import save_for_use
 from tui.dialogs.picker import Choice, Picker
 from tui.screens.list_screen import chosen, close_lists, reload
 from workbench.jobs import feeds
@@ -16,8 +16,7 @@ def show(app: WorkbenchApp) -> None:
 
 async def start(app: WorkbenchApp) -> None:
     workspace, name = app.state.workspace, _name(app)
-    if (document := app.state.documents.get(name)) and document.draft.dirty:
-        await save(app, document)
+    await save_for_use(app, name)
     await app.in_thread(lambda _: feeds.start(workspace, name))
     _done(app, f"Started {name}. The scheduler runs it.")
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tui.app import WorkbenchApp
-from tui.commands.connections import change_settings
+from tui.commands.connections import change_settings, refresh
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.text_viewer import TextViewer
@@ -96,7 +96,13 @@ def previous(app: WorkbenchApp) -> None:
 
 
 def undo(app: WorkbenchApp) -> None:
-    app.state.undo_or_redo(app.state.document.draft.undo)
+    if removal := app.state.removal:
+        app.state.removal = None
+        removal.undo()
+        app.tell(f"{removal.path[-1]} is back")
+        refresh(app)
+    else:
+        app.state.undo_or_redo(app.state.document.draft.undo)
 
 
 def redo(app: WorkbenchApp) -> None:
@@ -176,9 +182,10 @@ async def rename(app: WorkbenchApp, name: str | None = None) -> None:
 
 async def delete(app: WorkbenchApp, name: str | None = None) -> None:
     workspace, name = app.state.workspace, name or app.state.document.name
-    if name in app.state.documents:
-        _idle(app.state.documents[name])
-    callers = renaming.callers(workspace, name)
+    if document := app.state.documents.get(name):
+        _idle(document)
+    schedules = (key for key, each in workspace.settings.schedules.items() if each.run.partition("@")[0] == name)
+    callers = [*renaming.callers(workspace, name), *(f"the schedule {key}" for key in schedules)]
     note = f"It is called by {', '.join(callers)}." if callers else ""
     await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "A copy stays in .workbench/deleted")], note=note))
     if workspace.kind_of(name) == "feed":
@@ -187,6 +194,8 @@ async def delete(app: WorkbenchApp, name: str | None = None) -> None:
         await app.in_thread(lambda _: drop(workspace, name))
     else:
         files.delete(workspace, name)
+    if document and document.draft.dirty:
+        files.keep_copy(workspace, document.draft.path.with_stem(f"{name}.unsaved"), document.draft.document().text)
     app.state.close(name)
     app.main_screen.explorer.follow()
 

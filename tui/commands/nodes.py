@@ -2,16 +2,21 @@
 
 from planner.diagnostics import Problem
 from tui.app import WorkbenchApp
-from tui.commands.files import confirm_fresh_start
+from tui.commands import files
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
+from tui.forms.guide import Guide
 from tui.panels.details import DetailsPanel
+from tui.reviewing import recall_latest_run
 from tui.state.app_state import NodeTemplate
 from tui.state.diagram import Slot, Wire
 from tui.state.diagram_builder import links_of
+from tui.state.document import ON_FAILURE, OpenDocument
+from tui.state.wording import for_form
 from workbench.base.durable import replace_file
 from workbench.jobs.editing.catalogue import ports_of
 from workbench.project.editing.graph import Graph, Link
+from workbench.project.editing.requests import Data, Request
 
 
 async def add(app: WorkbenchApp) -> None:
@@ -22,31 +27,28 @@ async def add(app: WorkbenchApp) -> None:
 
 async def insert(app: WorkbenchApp) -> None:
     link = await _ask_link(app, "Insert on")
-    await _insert(app, await _ask_type(app, between=True), link)
+    await drop(app, await _ask_type(app, between=True), link)
 
 
-async def drop(app: WorkbenchApp, template: NodeTemplate, place: Wire | Slot | None) -> None:
-    """Adds a node on a link, in a slot, or else after the selected node."""
-    state, document = app.state, app.state.document
-    graph, name = document.graph, document.graph.free_name(template.name)
-    reads = bool(graph.edited(*graph.add(name, template.node)).inlets(name))
-    if isinstance(place, Wire):
-        document.selected = place
-        if reads and (links := links_of(document)):
-            if _passes_on(template.node["type"]):
-                await _insert(app, template, links[0])
-                return
-            state.edit(*graph.add(name, template.node, links[0].output), select=name)
-            _show_new(app, template)
-            return
-    if isinstance(place, tuple):
-        taken = place in app.main_screen.canvas.scene.slots.values()
-        pins = [] if taken else graph.pin(app.main_screen.canvas.pinned_with(name, place))
-        state.edit(*graph.add(name, template.node), *pins, select=name)
-    else:
-        follows = document.node if reads and document.node and _passes_on(graph.type(document.node)) else None
-        state.edit(*graph.add(name, template.node, follows and await _ask_output(app, follows)), select=name)
-    _show_new(app, template)
+async def drop(app: WorkbenchApp, template: NodeTemplate, place: Link | Wire | Slot | None) -> None:
+    """Adds a node on a link, in a slot, or else after the selected node, and asks for what it needs most."""
+    document = app.state.document
+    name = document.graph.free_name(template.name)
+    requests = await _placed(app, name, template.node, place)
+    if len(template.node) == 1:
+        document.unnamed.add(name)
+    with document.draft.one_step():
+        app.state.edit(*requests, select=name)
+        app.main_screen.tabs.switch("Details")
+        app.main_screen.set_focus(app.main_screen.canvas)
+        await Guide(app, document).ask()
+    if document.kind == "flow" and not app.main_screen.tabs.has_room_for_two:
+        app.main_screen.tabs.switch("Data")
+
+
+def browse(app: WorkbenchApp) -> None:
+    node = app.state.document.graph.nodes[app.state.document.node or ""]
+    app.perform("explore.table", node["connection"], node["entity"])
 
 
 def edit(app: WorkbenchApp) -> None:
@@ -92,15 +94,20 @@ async def delete(app: WorkbenchApp) -> None:
         return
     graph = document.graph
     neighbours = [*(link.source for link in graph.into(name)), *(link.target for link in graph.out_of(name))]
-    app.state.edit(*graph.delete(name), select=next(iter(neighbours), None))
+    requests = graph.delete(name, _prefixed(document, name))
+    if naming := graph.edited(*requests).naming(name):
+        note = f"{', '.join(naming)} names it, and will need mending."
+        await app.ask(Picker(f"Delete {name}?", [Choice("Delete", True, "Undo brings it back")], note=note))
+    app.state.edit(*requests, select=next(iter(neighbours), None))
 
 
 async def rename(app: WorkbenchApp) -> None:
     graph, name = app.state.document.graph, app.state.document.node or ""
     if "incremental" in graph.nodes[name]:
-        await confirm_fresh_start(app, name)
+        await files.confirm_fresh_start(app, name)
     new = await app.ask(Prompt(f"Rename {name}", name, check=lambda text: graph.rename(name, text)))
-    app.state.edit(*graph.rename(name, new), select=new)
+    app.state.document.unnamed.discard(name)
+    app.state.edit(*graph.rename(name, new, _prefixed(app.state.document, name)), select=new)
 
 
 def duplicate(app: WorkbenchApp) -> None:
@@ -126,15 +133,22 @@ def leave_group(app: WorkbenchApp) -> None:
     app.state.select(str(group[0]) if group else next(iter(document.graph.nodes), None))
 
 
-def on_failure(app: WorkbenchApp) -> None:
+async def on_failure(app: WorkbenchApp) -> None:
+    """Goes to the steps that run on failure, or adds the first of them."""
     document = app.state.document
-    document.at = ("on_failure",)
+    template = None if document.draft.data.get(ON_FAILURE) else await _ask_type(app)
+    document.at = (ON_FAILURE,)
     app.state.select(next(iter(document.graph.nodes), None))
+    if template:
+        await drop(app, template, None)
 
 
-def open_called(app: WorkbenchApp) -> None:
-    node = app.state.document.graph.nodes[app.state.document.node or ""]
-    app.perform("files.open", str(node.get("flow") or node.get("pipeline")).partition("@")[0])
+async def open_called(app: WorkbenchApp) -> None:
+    caller = app.state.document
+    node = caller.graph.nodes[caller.node or ""]
+    await files.open(app, str(node.get("flow") or node.get("pipeline")).partition("@")[0])
+    if caller.run and caller.kind == "pipeline":
+        await recall_latest_run(app, app.state.document)
 
 
 def breakpoint(app: WorkbenchApp) -> None:
@@ -177,33 +191,41 @@ async def export(app: WorkbenchApp) -> None:
     app.tell(f"Wrote {path}")
 
 
-async def _insert(app: WorkbenchApp, template: NodeTemplate, link: Link) -> None:
-    document = app.state.document
-    name = document.graph.free_name(template.name)
-    app.state.edit(
-        *document.graph.insert(name, template.node, link, port=ports_of(document.kind, template.node)[0]), select=name
-    )
-    _show_new(app, template)
+async def _placed(app: WorkbenchApp, name: str, node: Data, place: Link | Wire | Slot | None) -> list[Request]:
+    document, canvas = app.state.document, app.main_screen.canvas
+    graph = document.graph
+    reads = bool(graph.edited(*graph.add(name, node)).inlets(name))
+    if isinstance(place, Wire):
+        document.selected = place
+        place = next(iter(links_of(document)), None)
+    if isinstance(place, Link) and reads:
+        if _passes_on(node["type"]):
+            return graph.insert(name, node, place, port=ports_of(document.kind, node)[0])
+        return graph.add(name, node, place.output)
+    if isinstance(place, tuple):
+        is_taken = place in canvas.scene.slots.values()
+        return [*graph.add(name, node), *([] if is_taken else graph.pin(canvas.pinned_with(name, place)))]
+    follows = document.node if reads and document.node and _passes_on(graph.type(document.node)) else None
+    return graph.add(name, node, follows and await _ask_output(app, follows))
+
+
+def _prefixed(document: OpenDocument, name: str) -> set[str]:
+    return document.review.prefixed(document.graph, name) if document.review else set()
 
 
 def _passes_on(type: str) -> bool:
     return type != "target"
 
 
-def _show_new(app: WorkbenchApp, template: NodeTemplate) -> None:
-    app.main_screen.tabs.switch("Data" if "entity" in template.node else "Details")
-    app.main_screen.set_focus(app.main_screen.canvas)
-
-
 async def _ask_type(app: WorkbenchApp, between: bool = False) -> NodeTemplate:
     document = app.state.document
     samples = Graph({"nodes": {type: {"type": type} for type in document.shapes}}, ("nodes",), document.shapes)
     offered = [
-        Choice(type, type, shape.help)
+        Choice(type, type, for_form(shape.help))
         for type, shape in document.shapes.items()
         if not between or (samples.inlets(type) and _passes_on(type))
     ]
-    type = await app.ask(Picker("Add an operator" if document.kind == "flow" else "Add a step", offered))
+    type = await app.ask(Picker("Add an operator" if document.kind == "flow" else "Add a step", offered, numbered=True))
     return NodeTemplate(type, {"type": type})
 
 

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from tui.app import WorkbenchApp
-from tui.commands.files import save
+from tui.commands.history import open_run
+from tui.commands.saving import save_for_use
 from tui.forms.dialog import FormDialog
 from tui.state.document import OpenDocument
-from tui.state.formatting import duration, pluralize
+from tui.state.outcomes import canceled_words, result_words
 from tui.state.progress import RunProgress
 from tui.threads import cancel_soon, in_thread
+from workbench.api import Workspace
 from workbench.base.errors import RunError, WorkbenchError
 from workbench.project.editing.run_form import RunForm
 from workbench.runtime.history.recording import message_of, status_of
@@ -25,7 +27,7 @@ async def run(
     if document.kind == "feed":
         from workbench.jobs.feeds import run_once
 
-        await save_all(app, document)
+        await save_for_use(app, document.name)
         await watch(
             app,
             document,
@@ -41,7 +43,8 @@ async def run(
     options |= more or {}
     if document.kind == "pipeline" and not version:
         options["breakpoints"] = document.active_breakpoints
-    await save_all(app, document)
+    if not version:
+        await save_for_use(app, document.name)
     await watch(
         app,
         document,
@@ -61,6 +64,12 @@ async def go_on(app: WorkbenchApp, step: bool = False) -> None:
         await resume(app, document, document.run.result.id, step)
 
 
+async def resume_failed(app: WorkbenchApp) -> None:
+    """Resumes the run. If a pipeline started it, that pipeline's run is resumed."""
+    if run := app.state.document.run:
+        await resume(app, await open_run(app, run.result.id), run.result.id)
+
+
 async def step(app: WorkbenchApp) -> None:
     await go_on(app, step=True)
 
@@ -76,7 +85,8 @@ async def resume(app: WorkbenchApp, document: OpenDocument, id: str, step: bool 
         for name in record.options.get("withheld", ())
     }
     active_breakpoints = document.active_breakpoints
-    await save_all(app, document)
+    if "@" not in record.name:
+        await save_for_use(app, document.name)
     await watch(
         app,
         document,
@@ -124,6 +134,7 @@ async def watch(
 ) -> None:
     def work(_: object) -> Any:
         try:
+            _expect(progress, document, workspace)
             return start(progress)
         finally:
             progress.ended.set()
@@ -134,7 +145,7 @@ async def watch(
 
     if document.run and document.run.running:
         raise RunError(f"{document.name} is running already")
-    progress = RunProgress(document.logic)
+    progress, workspace = RunProgress(document.logic), app.state.workspace
     if goes_on and document.run and document.run.status == "PAUSED":
         progress.parts = document.run.parts
     document.run = progress
@@ -142,10 +153,13 @@ async def watch(
     timer = app.set_interval(_REDRAW_SECONDS, redraw)
     try:
         result = await in_thread(work, progress.cancellation)
-        progress.finish(str(result.status), _summary(result), result)
+        progress.finish(str(result.status), result_words(result), result)
     except Exception as error:
         result = getattr(error, "result", None)
-        progress.finish(str(getattr(result, "status", status_of(error))), message_of(error), result)
+        status = str(getattr(result, "status", status_of(error)))
+        progress.finish(
+            status, canceled_words(document, progress) if status == "CANCELED" else message_of(error), result
+        )
         if document is not app.state.current or not isinstance(error, WorkbenchError):
             raise
     finally:
@@ -153,25 +167,12 @@ async def watch(
         app.tasks.forget()
 
 
-async def save_all(app: WorkbenchApp, document: OpenDocument) -> None:
-    """Saves the document, and the open files that it calls."""
-    from workbench.jobs.editing.renaming import calls
-
-    pending, seen = [document], {document.name}
-    while pending:
-        if (each := pending.pop()).draft.dirty:
-            await save(app, each)
-        called = {name for _, name in calls(each.kind, each.draft.data)} - seen
-        seen |= called
-        pending += [app.state.documents[name] for name in called & app.state.documents.keys()]
-
-
-def _summary(result: Any) -> str:
-    if hasattr(result, "rows_moved"):
-        written = pluralize(result.rows_written, "row")
-        words = f"{written} written and {result.rows_moved:,} moved, in {duration(result.seconds)}"
-    elif hasattr(result, "rows_written"):
-        words = f"{pluralize(result.rows_written, 'row')} written, in {pluralize(len(result.files), 'file')}"
-    else:
-        words = f"run {result.id}"
-    return f"{words}. Enter, in this tab, reviews it." if result.status == "HELD" else words
+def _expect(progress: RunProgress, document: OpenDocument, workspace: Workspace) -> None:
+    """Tells the progress what the plan and the last success lead one to expect."""
+    plan = document.review and document.review.plan
+    progress.stages = {stage.name: stage.estimated_rows or 1 for stage in plan.stages} if plan else {}
+    successes = workspace.history.runs(document.name, "SUCCESS", limit=1)
+    progress.usual_seconds = successes[0].seconds if successes else None
+    if isinstance(steps := document.draft.data.get("steps"), dict):
+        took = {step.name: step.seconds or 0 for run in successes for step in workspace.history.steps(run.id)}
+        progress.steps = {name: took.get(name) for name in steps}

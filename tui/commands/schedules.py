@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from planner.diagnostics import Problem
 from tui.app import WorkbenchApp
-from tui.commands.connections import change_settings
+from tui.commands.connections import change_settings, remove_setting
 from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.forms.dialog import FormDialog
@@ -37,7 +37,7 @@ def toggle(app: WorkbenchApp) -> None:
 async def delete(app: WorkbenchApp) -> None:
     name = chosen(app)
     await app.ask(Picker(f"Delete the schedule {name}?", [Choice("Delete", True)]))
-    change_settings(app, Drop(("schedules", name)))
+    remove_setting(app, "schedules", name)
 
 
 async def _fill_in(app: WorkbenchApp, name: str, written: Data) -> None:

@@ -3,6 +3,7 @@
 from tui.app import WorkbenchApp
 from tui.commands import running
 from tui.commands.files import coloured_difference
+from tui.commands.saving import save_for_use
 from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
 from tui.dialogs.text_viewer import TextViewer
@@ -17,8 +18,7 @@ async def publish(app: WorkbenchApp, name: str | None = None) -> None:
         await app.ask(Picker("Publish", choices([*workspace.names("pipeline"), *workspace.names("flow")])))
     )
     comment = await app.ask(Prompt(f"Publish {design}", note="A comment, if you like."))
-    if design in app.state.documents:
-        await running.save_all(app, app.state.documents[design])
+    await save_for_use(app, design)
     app.tell(f"Published {await app.in_thread(lambda _: freezing.publish(workspace, design, comment or None))}")
     reload(app)
 

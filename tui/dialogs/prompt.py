@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -10,6 +11,8 @@ from planner.diagnostics import Problem
 from tui.dialogs.dialog import Dialog
 from tui.widgets.lines import Line, Note, TextLines
 from workbench.base.errors import WorkbenchError
+
+_IN_PLACE_LINES, _PREVIEW_LINES, _LEAST_WIDTH = 4, 4, 40
 
 
 class Prompt(Dialog[str]):
@@ -24,9 +27,11 @@ class Prompt(Dialog[str]):
         check: Callable[[str], object] | None = None,
         preview: Callable[[str], list[Line]] | None = None,
         secret: bool = False,
+        over: Region | None = None,
     ) -> None:
-        """`check` and `preview` raise an error if the text is not valid."""
+        """`check` and `preview` raise an error if the text is not valid. `over` is a value to edit in its place."""
         super().__init__(title)
+        self.over = over
         self.input = Input(text, compact=True, password=secret)
         self.help, self.check, self.preview = note, check, preview
         self.note, self.outcome = Note(), TextLines()
@@ -38,6 +43,14 @@ class Prompt(Dialog[str]):
 
     def on_mount(self) -> None:
         self._validate(quiet=True)
+        if self.over:
+            self.add_class("in-place")
+            room, height = self.app.size, _IN_PLACE_LINES + _PREVIEW_LINES * bool(self.preview)
+            self.box.styles.width = width = min(room.width, max(self.over.width, _LEAST_WIDTH))
+            self.box.styles.offset = (
+                min(self.over.x, room.width - width),
+                max(0, min(self.over.y, room.height - height)),
+            )
 
     def on_input_changed(self) -> None:
         self._validate(quiet=not self.input.value)

@@ -5,22 +5,26 @@ from collections.abc import Callable, Iterable
 from textual.binding import Binding
 from textual.widget import Widget
 
-from tui.dialogs.dialog import Dialog
+from tui.dialogs.editing import EditingDialog
 from tui.widgets.lines import Note
 from tui.widgets.text_area import PlainArea
 from workbench.base.errors import DefinitionError
 
 
-class TextEditor(Dialog[str]):
+class TextEditor(EditingDialog[str]):
     BINDINGS = [Binding("ctrl+s", "accept", priority=True)]
-    HOLDS_WORK = True
+    go = "Save"
     KEYS = {"ctrl+s": "Save", "escape": "Cancel"}
 
     def __init__(self, title: str, text: str, check: Callable[[str], object]) -> None:
         """`check` raises an error if the text is not valid."""
         super().__init__(title)
-        self.check = check
+        self.check, self._before = check, text
         self.area, self.note = PlainArea(text, compact=True, show_line_numbers=True), Note()
+
+    @property
+    def is_changed(self) -> bool:
+        return self.area.text != self._before
 
     def body(self) -> Iterable[Widget]:
         return (self.area, self.note)

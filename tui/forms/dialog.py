@@ -6,18 +6,17 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from planner.diagnostics import Diagnostic
-from tui.dialogs.dialog import Dialog
+from tui.dialogs.editing import EditingDialog
 from tui.forms.form import Form
 from tui.forms.model import FormModel
 from tui.state.document import OpenDocument
-from tui.widgets.lines import Note
+from tui.widgets.lines import Line, Note, TextLines
 from workbench.base.errors import WorkbenchError
 from workbench.project.editing.requests import Data, Request, applied
 from workbench.project.editing.shapes import Shape
 
 
-class FormDialog(Dialog[Data]):
-    HOLDS_WORK = True
+class FormDialog(EditingDialog[Data]):
     BINDINGS = [Binding("ctrl+s,ctrl+j", "accept"), Binding("r", "run"), Binding("t", "test")]
 
     def __init__(
@@ -31,16 +30,23 @@ class FormDialog(Dialog[Data]):
         test: Callable[[Data], Awaitable[str]] | None = None,
         go: str = "Save",
         document: OpenDocument | None = None,
+        preview: Callable[[Data], list[Line]] | None = None,
     ) -> None:
-        """`check` returns the problems that keep the form from being accepted. `go` labels the key that accepts it."""
+        """`check` returns the problems that keep the form from being accepted. `preview` tells what the data does."""
         super().__init__(title)
         self.shape, self.data, self.check, self.test, self.go, self.document = shape, data, check, test, go, document
         self.keys = [key for key in shape.members() if key not in hidden]
         self.note = Note()
         self.form = Form(self.note)
+        self.preview, self.outcome, self._before = preview, TextLines(classes="preview"), data
+        self.outcome.display, self.outcome.can_focus = preview is not None, False
+
+    @property
+    def is_changed(self) -> bool:
+        return self.data != self._before
 
     def body(self) -> Iterable[Widget]:
-        return (self.form, self.note)
+        return (self.form, self.note, self.outcome)
 
     def on_mount(self) -> None:
         accept = {"ctrl+s" if self.go == "Save" else "r": self.go}
@@ -85,5 +91,7 @@ class FormDialog(Dialog[Data]):
                 self.document,
                 self.document.node if self.document else None,
                 self.go != "Run",
+                self.preview,
             )
         )
+        self.outcome.show(self.preview(self.data) if self.preview else [])

@@ -1,21 +1,25 @@
 """This editor completes expressions and SQL, shows the signature and the type, and marks errors during typing."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from rich.text import Text
 from textual.binding import Binding
 from textual.widget import Widget
 
 from planner.diagnostics import Diagnostic, FieldPath
-from tui.dialogs.dialog import Dialog
+from tui.dialogs.editing import EditingDialog
 from tui.forms.model import FormModel
+from tui.forms.offers import entities
 from tui.host import Host
+from tui.state.wording import for_form, place_text, problem_text
 from tui.widgets.grid import Grid, Heading
 from tui.widgets.highlighting import highlighted
 from tui.widgets.lines import Note
 from tui.widgets.painting import style_of
 from tui.widgets.text_area import PlainArea
-from workbench.jobs.editing.completion import Completion, Vocabulary, vocabulary
+from workbench.base.errors import WorkbenchError
+from workbench.jobs.editing.completion import Completion, Vocabulary, native_vocabulary, vocabulary
 from workbench.project.editing.requests import Put, applied, value_at
 from workbench.project.editing.shapes import Shape
 
@@ -34,8 +38,18 @@ async def edit_expression(app: Host, model: FormModel, path: FieldPath, shape: S
         def check_text(text: str) -> tuple[Diagnostic | None, str]:
             return reviewer.check_expression(document.kind, base(), applied(model.data, Put(path, text)), path)
 
-    title = ".".join(map(str, path[1:] if model.node and document else path))
-    return await app.ask(ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, check_text))
+    title = place_text(path[1:] if model.node and document else path)
+    editor = ExpressionEditor(title, text if isinstance(text, str) else "", shape, words, check_text)
+    if shape.holds == "sql" and "spark" not in shape.kinds:
+        editor.words = native_vocabulary(words)
+        if connection := model.nearest(path, "connection"):
+            app.start(_add_tables(app, editor, connection), replacing="tables")
+    return await app.ask(editor)
+
+
+async def _add_tables(app: Host, editor: "ExpressionEditor", connection: str) -> None:
+    with suppress(WorkbenchError):  # A statement can be written while its server is down.
+        editor.words = native_vocabulary(editor.words, await entities(app, connection))
 
 
 class CodeArea(PlainArea):
@@ -57,8 +71,7 @@ class CodeArea(PlainArea):
         return line
 
 
-class ExpressionEditor(Dialog[str]):
-    HOLDS_WORK = True
+class ExpressionEditor(EditingDialog[str]):
     BINDINGS = [
         Binding("enter", "enter", priority=True),
         Binding("ctrl+s", "accept", priority=True),
@@ -73,18 +86,22 @@ class ExpressionEditor(Dialog[str]):
     ) -> None:
         super().__init__(title)
         self.help, self.is_statement, self.words, self.check_text = (
-            shape.help,
+            for_form(shape.help),
             shape.holds != "expression",
             words,
             check_text,
         )
         self.area = CodeArea(text, compact=True, highlight_cursor_line=False)
-        self.area.cursor_blink = False
+        self.area.cursor_blink, self._before = False, text
         self.verdict, self.signature, self.grid = Note(), Note(), Grid(always_highlighted=True)
         self.grid.can_focus = False
         self.offered: list[Completion] = []
         self._word: tuple[str, int] | None = None
         self.set_class(self.is_statement, "statement")
+
+    @property
+    def is_changed(self) -> bool:
+        return self.area.text != self._before
 
     def body(self) -> Iterable[Widget]:
         return (self.area, self.verdict, self.signature, self.grid)
@@ -152,6 +169,6 @@ class ExpressionEditor(Dialog[str]):
         )
         if problem:
             self.area.mark(problem.span)
-            self.verdict.say(f"✗ {problem.message.rstrip('.')}. {problem.fix or ''}", "error")
+            self.verdict.say(f"✗ {problem_text(problem)}", "error")
         else:
             self.verdict.say(f"✓ {type}" if type else "", "success")

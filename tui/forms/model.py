@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from textual.geometry import Region
+
 from planner.diagnostics import Diagnostic, FieldPath
 from tui.state.document import OpenDocument
+from tui.widgets.lines import Line
 from workbench.project.editing.requests import Data, value_at
 from workbench.project.editing.shapes import Shape
 
@@ -21,6 +24,8 @@ class FormModel:
     document: OpenDocument | None = None
     node: str | None = None
     is_saved: bool = True  # The data is saved in the workspace, so it may hold no secret.
+    preview: Callable[[Data], list[Line]] | None = None  # It tells what the data would do.
+    in_place: Region | None = None  # The value that is being edited is shown here.
 
     def nearest(self, path: FieldPath, *keys: str) -> Any:
         """Returns the value of one of these keys in the closest record around a path."""

@@ -27,8 +27,24 @@ class FormRow:
         return (self.shape.parts[0] if self.shape.kind == "list" else self.shape).holds == "input"
 
     @property
+    def is_on(self) -> bool:
+        """Returns the state of a boolean."""
+        return str(self.value or self.shape.default).lower() in ("true", "yes", "on", "1")
+
+    @property
     def is_missing(self) -> bool:
         return self.shape.required and not self.value
+
+
+def sort_fields(shape: Shape, record: Any, keys: Iterable[str], kind: str | None) -> tuple[list[str], list[str]]:
+    """Returns the fields that always show, and the rare ones. A field that does not apply shows only if it is set."""
+    usual, rare = list[str](), list[str]()
+    for key in keys:
+        if isinstance(record, dict) and key in record:
+            usual.append(key)
+        elif shape.applies(key, record, kind):
+            (rare if shape.child(key).is_rare else usual).append(key)
+    return usual, rare
 
 
 def rows_of(shape: Shape, value: Any, at: FieldPath, keys: Iterable[str]) -> Iterator[FormRow]:

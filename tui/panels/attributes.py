@@ -149,10 +149,11 @@ class AttributesPanel(Panel):
         await self.app.ask(TextViewer(f"Where {column.name} comes from", lines))
 
     def do_lock(self) -> None:
-        document, (output, _) = self.document, self._current()
+        document = self.document
         if not (document.node and document.review) or "drift" not in document.graph.shape(document.node).members():
             raise Problem("only a source has a shape to lock")
-        schema = {column.name: str(column.type) for column in document.review.columns(output)}
+        if not (schema := {column.name: str(column.type) for column in document.review.columns(document.node)}):
+            raise Problem("the source has no columns to lock yet")
         self.app.state.edit(
             Put((*document.at, document.node, "drift"), "false"), Put((*document.at, document.node, "schema"), schema)
         )

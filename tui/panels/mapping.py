@@ -12,6 +12,7 @@ from tui.dialogs.picker import Choice, Picker
 from tui.dialogs.prompt import Prompt
 from tui.panels.panel import Panel
 from tui.state.document import OpenDocument
+from tui.state.wording import placed_problem
 from tui.widgets.grid import Cell, Grid, Heading
 from tui.widgets.lines import Line
 from workbench.jobs.editing.review import TargetMapping
@@ -59,7 +60,7 @@ class MappingPanel(Panel):
         lossy = f", {len(found.lossy)} lossy" * bool(found.lossy)
         self.note.show([[(counts, "muted"), (lossy, "warning"), (f". Showing {self.filter}.", "muted")]])
         if problem:
-            self.note.say(f"✗ {problem}", "error")
+            self.note.say(f"✗ {placed_problem(problem)}", "error")
 
     async def do_by_hand(self) -> None:
         row, mapped = self._current(), self.mapped

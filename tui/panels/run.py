@@ -2,12 +2,14 @@
 
 from tui.panels.panel import Panel
 from tui.state.document import OpenDocument
-from tui.state.formatting import duration, pluralize, status_mark, status_piece
+from tui.state.formatting import clock, duration, pluralize, rough_duration, status_mark, status_piece
+from tui.state.progress import RunProgress
 from tui.widgets.lines import Line, TextLines, split_lines
 from tui.widgets.painting import fit
 from workbench.base.secrets import redact
 
 _SHOWN_PARTS = 300
+_BAR = 24
 
 
 class RunPanel(Panel):
@@ -20,10 +22,14 @@ class RunPanel(Panel):
     def update(self, document: OpenDocument) -> None:
         if not (run := document.run):
             self.lines.show([[("It has not run since it was opened. Earlier runs are in the history.", "muted")]])
+            self.note.say("")
             return
         first, *more = split_lines([(redact(run.summary), "")])
+        if run.running and not run.summary:
+            first = _progress(run)
         lines: list[Line] = [[status_piece(run.status), ("  ", ""), *first], *more]
-        if run.status == "PAUSED":
+        self.note.say("" if run.running else f"Started {clock(run.started)}{', from the history' * run.is_recalled}")
+        if run.status == "PAUSED" and not run.is_recalled:
             lines += [
                 [(f"  {name} = ", "name"), ("∅ NULL", "null") if text is None else (text, "")]
                 for name, text in run.result.values.items()
@@ -49,3 +55,16 @@ class RunPanel(Panel):
 
     def do_inspect(self) -> None:
         self.app.perform("running.inspect")
+
+
+def _progress(run: RunProgress) -> Line:
+    elapsed = (f"{rough_duration(run.seconds)} so far", "muted")
+    if (share := run.share()) is None:
+        return [elapsed]
+    filled, left = round(share * _BAR), run.seconds_left()
+    return [
+        ("━" * filled, "running"),
+        ("─" * (_BAR - filled), "guide"),
+        (f" {share:.0%}{'' if left is None else f', about {rough_duration(max(left, 1))} left'}  ", ""),
+        elapsed,
+    ]

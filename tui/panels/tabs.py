@@ -69,6 +69,10 @@ class Tabs(Horizontal):
     def active(self) -> str | None:
         return self.wanted if self.wanted in self.offered else next(iter(self.offered), None)
 
+    @property
+    def has_room_for_two(self) -> bool:
+        return self.size.width >= _ROOM_FOR_TWO
+
     def panel(self, title: str) -> Panel:
         if title not in self._panels:
             module, _, name = next(tab.panel for tab in TABS if tab.title == title).partition(".")
@@ -86,7 +90,7 @@ class Tabs(Horizontal):
             self._subject, self.border_subtitle = subject, Text(subject)
         if not self.app.imported.is_set():
             return
-        beside = active == "Details" and "Data" in self.offered and self.size.width >= _ROOM_FOR_TWO
+        beside = active == "Details" and "Data" in self.offered and self.has_room_for_two
         shown = self.shown = [self.panel(title) for title in ([active] if active else []) + ["Data"] * beside]
         had_focus = [panel for panel in self._panels.values() if panel.has_focus_within and panel not in shown]
         for title, panel in self._panels.items():

@@ -1,5 +1,6 @@
 """This tab lists the problems of the file or of the selection. Choosing one goes to its field."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from planner.diagnostics import Diagnostic
@@ -9,6 +10,7 @@ from tui.panels.quick_fixes import choices_hint, choose, has_choices
 from tui.panels.tabs import Tabs
 from tui.state.document import OpenDocument
 from tui.state.formatting import SEVERITIES
+from tui.state.wording import for_form, place_text, problem_text
 from tui.widgets.grid import Cell, Grid
 
 
@@ -30,7 +32,7 @@ class ValidationPanel(Panel):
             [
                 (f"{SEVERITIES[found.severity][0]} {found.severity}", found.severity),
                 (_where(document, found), "name"),
-                found.message,
+                for_form(found.message),
             ]
             for found in self.listed
         ]
@@ -41,8 +43,9 @@ class ValidationPanel(Panel):
 
     def on_grid_moved(self) -> None:
         found = self.listed[self.grid.row] if self.listed else None
-        fix = found and (choices_hint(found) if has_choices(self.app, found) else found.fix)
-        self.note.say(f"{found.message.rstrip('.')}. {fix or ''}" if found else "", "")
+        if found and has_choices(self.app, found):
+            found = replace(found, fix=choices_hint(found))
+        self.note.say(problem_text(found) if found else "", "")
 
     def do_filter(self) -> None:
         self.only_selected = not self.only_selected
@@ -80,5 +83,5 @@ class ValidationPanel(Panel):
 
 
 def _where(document: OpenDocument, found: Diagnostic) -> str:
-    inside = ".".join(str(part) for part in (found.operator, *found.field) if part is not None)
+    inside = place_text((found.operator, *found.field))
     return inside if document.owns(found) else f"{Path(found.file or '').stem}: {inside}"

@@ -22,7 +22,7 @@ from tui.widgets.painting import printable, style_of
 from tui.widgets.titles import TitleTabs
 
 _LOW = 32  # In a terminal with fewer lines, the canvas gives way to the tabs.
-_LEAST_CANVAS, _LEAST_LOW_CANVAS = 16, 6  # These are heights in lines.
+_LEAST_CANVAS, _LEAST_LOW_CANVAS = 12, 6  # These are heights in lines.
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
@@ -120,13 +120,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._draw_keys()
 
     def _fit_canvas(self) -> None:
-        """Shrinks the canvas to a low diagram, which leaves more room for the tabs."""
+        """Gives the canvas the lines that its diagram needs, up to a good half, and leaves the rest to the tabs."""
         lines, scene = self.app.size.height, self.canvas.scene
+        width, drawn = scene.size
         if lines < _LOW:
-            wanted, room = max(_LEAST_LOW_CANVAS, scene.tops[-1] + 2), (lines - 2) * 2 // 5
-        else:
-            wanted, room = max(_LEAST_CANVAS, scene.tops[-1] + 4), lines // 2 - 1
-        height = wanted if wanted < room and (scene.slots or lines >= _LOW) and not self.maximised else None
+            wanted, most = max(_LEAST_LOW_CANVAS, drawn + 2 + (width > scene.room)), (lines - 2) // 2
+        else:  # The spare lines take a node that is dropped below the others.
+            wanted, most = max(_LEAST_CANVAS, drawn + 6), lines * 3 // 5
+        height = None if self.maximised else min(wanted, most)
         if height != self._canvas_height:
             self._canvas_height = self.drawing.styles.height = height
 
@@ -182,8 +183,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
             for a in app.actions(*scopes)
             if a.bar and (not a.keys or app.keymap.find(a.keys.split()[0], scopes, facts) is a)
         )
+        urgent_first = sorted(reached, key=lambda action: action.when not in ("paused", "running", "resumable"))
         lasting = {"view.menu": "Menu", "view.help": "Help"}
         self.key_bar.show(
-            [item(action, action.bar) for action in reached],
+            [item(action, action.bar) for action in urgent_first],
             [item(app.keymap.actions[id], label) for id, label in lasting.items()],
         )

@@ -16,6 +16,7 @@ from workbench.project.editing.requests import Data, Request
 
 if TYPE_CHECKING:
     from workbench.jobs.editing.review import Reviewer
+    from workbench.project.editing.connections import Removal
 
 
 class NodeTemplate(NamedTuple):
@@ -35,6 +36,7 @@ class AppState:
         self.open_error = ""  # This says why the workspace or its first file could not be opened.
         self.unreadable: Path | None = None  # This file caused that error.
         self.runs_python = False  # The user has allowed previews to run the workspace's own code.
+        self.removal: Removal | None = None  # Undo brings this setting back, until a file is edited.
         self.generation = 0  # This rises when the settings, the context or the cached facts change.
 
     @property
@@ -54,6 +56,10 @@ class AppState:
 
         return Reviewer(self.workspace, document.name, dict(document.parameters))
 
+    def review_key(self, document: OpenDocument) -> object:
+        """Returns a value that changes whenever the document needs another review."""
+        return document, document.logic, dict(document.parameters), self.generation
+
     def open(self, name: str) -> OpenDocument:
         if name not in self.documents:
             document = OpenDocument(name, self.workspace.kind_of(name), Draft(self.workspace.path_of(name), self.root))
@@ -70,13 +76,16 @@ class AppState:
             self.changed()
 
     def select(self, chosen: str | Wire | None) -> None:
-        self.document.selected = chosen
+        self.document.select(chosen)
         self.changed()
 
     def edit(self, *requests: Request, select: str | None = None) -> None:
         document = self.document
-        document.draft.apply(*requests)
-        document.selected = select or document.selected
+        with document.draft.one_step():
+            document.draft.apply(*requests)
+            document.selected = select or document.selected
+            document.name_new_node()
+        self.removal = None
         self.changed()
 
     def undo_or_redo(self, step: Callable[[], bool]) -> None:
@@ -89,6 +98,7 @@ class AppState:
     def facts(self) -> set[str]:
         """Returns the conditions that hold now, out of those that an action's `when` can name."""
         holds: dict[str, object] = {"workspace": self.opened, "empty": not (self.opened or self.open_error)}
+        holds["undoable"] = self.current or self.removal
         holds["unreadable"] = self.unreadable and not self.current
         if document := self.current:
             node = document.graph.nodes.get(document.node or "", {})
@@ -103,8 +113,10 @@ class AppState:
                 "group": document.node is not None and "steps" in document.graph.shape(document.node).members(),
                 "nested": document.at not in (("steps",), ("operators",)),
                 "calls": bool(node.get("flow") or node.get("pipeline")),
+                "stored": node.get("connection") and node.get("entity"),
+                "resumable": document.kind != "feed" and document.run and document.run.is_resumable,
                 "running": bool(busy),
                 "idle": not busy,
-                "paused": bool(document.run and document.run.status == "PAUSED"),
+                "paused": bool(document.run and document.run.status == "PAUSED" and not document.run.is_recalled),
             }
         return {name for name, value in holds.items() if value}

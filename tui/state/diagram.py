@@ -12,7 +12,8 @@ Tone = Literal["plain", "muted", "running", "success", "warning", "error"]
 class DiagramNode:
     name: str
     type: str
-    summary: str = ""
+    summary: str = ""  # This says what the node does.
+    note: str = ""  # The user's description shows at the closest zoom.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,3 +40,5 @@ class Badge:
     glyph: str = ""
     count: str = ""
     tone: Tone = "plain"
+    hue: str = ""  # The nodes that run in one database share a hue.
+    connection: str = ""  # This is set where the engine's name alone does not tell which database is meant.

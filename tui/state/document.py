@@ -13,11 +13,14 @@ from workbench.base.layout import Kind
 from workbench.project.editing.draft import Draft
 from workbench.project.editing.graph import Graph
 from workbench.project.editing.requests import value_at
+from workbench.project.editing.summaries import name_for
 
 if TYPE_CHECKING:
     from tui.state.progress import RunProgress
     from workbench.jobs.editing.review import Review
     from workbench.project.editing.shapes import Shape
+
+ON_FAILURE = "on_failure"
 
 
 @dataclass(eq=False)
@@ -29,10 +32,12 @@ class OpenDocument:
     at: FieldPath = ()  # The canvas shows the nodes at this path.
     selected: str | Wire | None = None
     review: Review | None = None  # The latest review may be one edit behind.
+    reviewed: object = None  # This is the key of that review.
     run: RunProgress | None = None
     parameters: dict[str, str] = field(default_factory=dict)  # Previews use the last run's parameters too.
     breakpoints: set[str] = field(default_factory=set)
     hidden_links: set[str] = field(default_factory=set)
+    unnamed: set[str] = field(default_factory=set)  # These new nodes get their names once their fields tell enough.
     _graph: Graph | None = None
 
     def __post_init__(self) -> None:
@@ -68,9 +73,33 @@ class OpenDocument:
         }
         return sorted(address for address, path in paths.items() if value_at(self.draft.data, path))
 
-    def path_to(self, name: str) -> str:
+    @property
+    def sections(self) -> list[Graph]:
+        """Returns the graphs that the canvas draws. A pipeline's steps and its `on_failure` steps show together."""
+        graph = self.graph
+        if self.kind != "pipeline" or len(self.at) > 1:
+            return [graph]
+        both = [graph if at == self.at else Graph(graph.data, at, self.shapes) for at in (("steps",), (ON_FAILURE,))]
+        return both if both[0].nodes.keys().isdisjoint(both[1].nodes) else [graph]
+
+    def select(self, chosen: str | Wire | None) -> None:
+        name = chosen.target if isinstance(chosen, Wire) else chosen
+        self.selected, self.at = chosen, next((graph.at for graph in self.sections if name in graph.nodes), self.at)
+
+    def name_new_node(self) -> None:
+        """Names the selected node after what it does, if it is new and its fields now tell."""
+        old, graph = self.node, self.graph
+        if old and old in self.unnamed and (stem := name_for(graph.nodes[old])):
+            self.unnamed.remove(old)
+            if stem != old:
+                self.selected = new = graph.free_name(
+                    f"to_{stem}" if graph.type(old) == "target" and stem in graph.nodes else stem
+                )
+                self.draft.apply(*graph.rename(old, new))
+
+    def path_to(self, name: str, at: FieldPath = ()) -> str:
         """Returns a step's name as runs spell it, with the groups that it is in."""
-        return "/".join([*(str(key) for key in self.at if key not in ("steps", "operators")), name])
+        return "/".join([*(str(key) for key in at or self.at if key not in ("steps", "operators")), name])
 
     def place_of(self, diagnostic: Diagnostic) -> FieldPath:
         """Returns a diagnostic's path in the file."""

@@ -48,6 +48,13 @@ def clock(moment: datetime | None) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}" if moment else ""
 
 
+def rough_duration(seconds: float) -> str:
+    """Formats an estimate or a lag, without digits that would mean nothing."""
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return ""

@@ -41,6 +41,9 @@ _ROLES = {
     "cursor": ("block-cursor-foreground", "block-cursor-background", ""),
     "resting": ("", "block-cursor-blurred-background", ""),
 }
+# A theme has too few colours to tell kinds of nodes and databases apart, so these degrees of hue are fitted to it.
+_HUES = {"blue": 210, "purple": 270, "teal": 178, "pink": 325, "yellow": 48, "green": 125}
+_ROLES |= {hue: (hue, "", "") for hue in _HUES} | {f"on-{hue}": ("", f"{hue}-tint", "") for hue in _HUES}
 _CONTROLS = {chr(code): chr(ord("␀") + code) for code in range(32)} | {"\n": "↵", "\t": "→"}
 
 
@@ -53,6 +56,10 @@ def _style(app: App[Any], theme: str, roles: str) -> Style:
     variables = app.get_css_variables()
 
     def colour(name: str, over: Color) -> Color:
+        hue, _, is_tint = name.partition("-")
+        if hue in _HUES:
+            pure = Color.from_hsl(_HUES[hue] / 360, 0.65, 0.68 if app.current_theme.dark else 0.33)
+            return over.blend(pure, 0.25) if is_tint else pure
         value = variables[name]
         return over.get_contrast_text() if value.startswith("auto") else over + Color.parse(value.split()[0])
 

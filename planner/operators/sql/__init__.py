@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlglot import exp
 
-from planner.definition import InputName, OneOrMore, SqlText
+from planner.definition import InputName, OneOrMore, SparkSqlText
 from planner.diagnostics import Diagnostic, Problem
 from planner.expressions.parse import parse_query
 from planner.operators.base import Operator, Output
@@ -27,7 +27,7 @@ class SqlOperator(Operator):
     """The operators that the query reads, as tables of those names."""
     tables: dict[str, InputName] = {}
     """More operators that the query reads, each by the name that it has in the query."""
-    query: SqlText
+    query: SparkSqlText
     """One query, which may use `:parameters`."""
 
     @property

@@ -27,24 +27,25 @@ def drawn(scene, look=None):
 def test_boxes_show_engine_rows_and_selection():
     look = ViewState({"a": Badge("SQLite", "✓", "1,200")}, selected="c")
     assert drawn(Scene(diagram("a>c b>c>passed"), BOXES), look) == textwrap.dedent("""\
-        ╭─ join ───────╮           ┏━ join ━━━━━━━┓
-        │ a          ✓ │──────────▶┃ c            ●
-        │ SQLite 1,200 │ ╭──passed▶┃              ┃
-        ╰──────────────╯ │         ┗━━━━━━━━━━━━━━┛
-        ╭─ join ───────╮ │
-        │ b            │─╯
-        │              │
-        ╰──────────────╯
+        ╭─ ⋈ join ───────╮           ┏━ ⋈ join ━━━━━━━┓
+        │ a            ✓ │──────────▶┃ c              ●
+        │                │ ╭──passed▶┃                ┃
+        ╰─ SQLite  1,200 ╯ │         ┗━━━━━━━━━━━━━━━━┛
+        ╭─ ⋈ join ───────╮ │
+        │ b              │─╯
+        │                │
+        ╰────────────────╯
     """)
 
 
 def test_wires_that_swap_rows_cross_and_do_not_join():
     scene = Scene(diagram("a>y b>x", a=(0, 0), b=(0, 1), x=(1, 0), y=(1, 1)), CHIPS)
     assert drawn(scene) == textwrap.dedent("""\
-        a      ─╮╭──▶ x
-                ││
-                ╰╎╮
-        b      ──╯╰─▶ y
+         ⋈ a      ─╮╭──▶ ⋈ x
+        ▏          ││   ▏
+                   ╰╎╮
+         ⋈ b      ──╯╰─▶ ⋈ y
+        ▏               ▏
     """)
 
 

@@ -14,8 +14,9 @@ from planner.parameters import Parameter
 from planner.types import DataType
 from workbench.base.layout import Kind
 from workbench.plugin.discovery import PLUGINS
+from workbench.project import OpenProject
 from workbench.project.editing.models import shape_of
-from workbench.project.editing.requests import Data
+from workbench.project.editing.requests import Data, value_at
 from workbench.project.editing.shapes import Shape
 
 
@@ -51,6 +52,17 @@ def file_shape(kind: Kind) -> Shape:
 @cache
 def connection_shapes() -> dict[str, Shape]:
     return {type: shape_of(plugin.settings) for type, plugin in PLUGINS.working().items()}
+
+
+def connection_kinds(workspace: OpenProject) -> dict[str, str | None]:
+    """Returns what each connection leads to, by its type alone. The kind of an unknown type is None."""
+    kinds = {
+        type: "database" if plugin.dialect else type if type in ("files", "rest") else "tables"
+        for type, plugin in PLUGINS.working().items()
+    }
+    written = workspace.settings_document.data.get("connections")
+    names = written if isinstance(written, dict) else {}
+    return {name: kinds.get(str(value_at(names, (name, "type")))) for name in names}
 
 
 @cache

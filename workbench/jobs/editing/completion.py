@@ -1,7 +1,7 @@
 """This module lists the words that an expression can use, and finds those that fit at the cursor."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -27,6 +27,7 @@ class Completion(NamedTuple):
 class Vocabulary:
     values: list[Completion] = field(default_factory=list)
     functions: Mapping[str, NamedFunction] = field(default_factory=dict)  # The workspace declares these.
+    is_native: bool = False  # The text is in a database's own SQL, which lacks Spark's functions.
 
     def complete(self, before: str) -> tuple[str, list[Completion]]:
         """Returns the unfinished word before the cursor, and the completions that may replace it."""
@@ -39,15 +40,21 @@ class Vocabulary:
             key=lambda each: not each.text.casefold().startswith(wanted),
         )
         calls = (Completion(f"{each.name}(", each.text, "function") for each in completions(wanted, self.functions))
-        return word, [*values, *calls]
+        return word, values if self.is_native else [*values, *calls]
 
     def signature(self, before: str) -> str:
         """Returns the usage of the innermost function call that is still open."""
         calls: list[str] = []
         for found in re.finditer(r"(\w*)\s*\(|\)", _STRING.sub("", before)):
             calls = calls[:-1] if found[0] == ")" else [*calls, found[1].lower()]
-        known = filter(None, (describe(name, self.functions) for name in reversed(calls)))
+        known = filter(None, (describe(name, self.functions) for name in reversed(calls) if not self.is_native))
         return next((f"{each.usage}  {each.text}" for each in known), "")
+
+
+def native_vocabulary(words: Vocabulary, tables: Iterable[str] = ()) -> Vocabulary:
+    """Returns the words for a statement that a database runs as it is written: its tables, and the parameters."""
+    parameters = (each for each in words.values if each.role == "parameter")
+    return Vocabulary([*(Completion(table, "table") for table in tables), *parameters], is_native=True)
 
 
 def vocabulary(workspace: OpenProject, graph: Graph, review: Review | None, node: str | None) -> Vocabulary:

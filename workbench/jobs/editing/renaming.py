@@ -1,6 +1,6 @@
 """This module renames a flow, a pipeline or a feed, and finds what refers to it by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from planner.diagnostics import Diagnostic, FieldPath
@@ -10,7 +10,8 @@ from workbench.jobs.editing.catalogue import file_shape, node_shapes
 from workbench.project import OpenProject
 from workbench.project.editing.files import check_name
 from workbench.project.editing.graph import Graph
-from workbench.project.editing.requests import Data, Put
+from workbench.project.editing.requests import Data, Put, value_at
+from workbench.project.editing.shapes import Shape
 
 
 def rename(workspace: OpenProject, name: str, new: str) -> None:
@@ -57,11 +58,36 @@ def redirect(kind: Kind, data: Data, name: str, new: str) -> list[Put]:
 
 
 def calls(kind: Kind, data: Data) -> Iterator[tuple[FieldPath, str]]:
-    texts = list(file_shape(kind).texts(data))
+    return ((path, text) for path, shape, text in _texts(kind, data) if shape.holds in ("flow", "pipeline"))
+
+
+def users_of(workspace: OpenProject, connection: str, drafts: Mapping[str, Data]) -> list[str]:
+    """Returns the files and contexts that name a connection. `drafts` holds the data of files that are being edited."""
+
+    def names_it(kind: Kind, data: Data) -> bool:
+        texts = _texts(kind, data)
+        return any(text == connection and _is_connection(data, path, shape) for path, shape, text in texts)
+
+    found = []
+    for name in workspace.names():
+        with suppress(DefinitionError):
+            kind = workspace.kind_of(name)
+            if names_it(kind, drafts.get(name, {})) or names_it(kind, workspace.document(name).data):
+                found.append(name)
+    contexts = workspace.settings.contexts.items()
+    return found + [f"the context {name}" for name, context in contexts if connection in context.connections]
+
+
+def _is_connection(data: Data, path: FieldPath, shape: Shape) -> bool:
+    is_default = path[-1] == "default" and value_at(data, (*path[:-1], "type")) == "connection"
+    return shape.holds == "connection" or is_default or path[-2:-1] == ("with",)
+
+
+def _texts(kind: Kind, data: Data) -> Iterator[tuple[FieldPath, Shape, str]]:
+    yield from file_shape(kind).texts(data)
     sections: list[FieldPath] = [("operators",), ("steps",), ("on_failure",)]
     while sections:
         graph = Graph(data, sections.pop(), node_shapes(kind))
         for name, node in graph.nodes.items():
-            texts += graph.shape(name).texts(node, (*graph.at, name)) if "workspace" not in node else ()
+            yield from graph.shape(name).texts(node, (*graph.at, name)) if "workspace" not in node else ()
             sections.append((*graph.at, name, "steps"))
-    return ((path, text) for path, shape, text in texts if shape.holds in ("flow", "pipeline"))

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from planner.columns.mapping import ColumnMap, MapRule
 from planner.diagnostics import Diagnostic, FieldPath, Problem
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Missing
 from planner.flow import Flow, parse_flow
+from planner.formats import type_of
+from planner.operators.source import SourceOperator
 from planner.operators.target import TargetOperator
 from planner.relations import Python, Write, nodes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
 from workbench.base.layout import Kind
+from workbench.jobs.editing.catalogue import connection_kinds
 from workbench.project import OpenProject
 from workbench.project.document import Document
 from workbench.project.editing.graph import Graph
@@ -49,6 +52,11 @@ class TargetMapping:
         return replace(self.destination, target=target).column_map(self.scope)
 
 
+class Engine(NamedTuple):
+    name: str  # This is the database's product, or the format of files.
+    connection: str | None  # Only a database has one.
+
+
 @dataclass(frozen=True)
 class Review:
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -57,20 +65,30 @@ class Review:
     destinations: Mapping[str, TargetMapping] = field(default_factory=dict)
     drift: tuple[str, ...] = ()
     outputs: Mapping[str, Mapping[str, DataType]] = field(default_factory=dict)  # These are each pipeline step's.
+    stores: Mapping[str, str] = field(default_factory=dict)  # Each source or target outside a database has its format.
 
     @cached_property
-    def engines(self) -> dict[str, str]:
+    def engines(self) -> dict[str, Engine]:
         """Returns the engine that runs each operator. For a target that only takes rows, it is the one written to."""
         if not (self.lowered and self.plan):
             return {}
-        writes = {root.operator: root.load.dialect or "files" for root in self.lowered.roots if isinstance(root, Write)}
-        found = writes | {name: place.dialect for name, place in self.plan.places.items()}
+        writes = (root for root in self.lowered.roots if isinstance(root, Write) and not root.load.is_ledger)
+        found = {name: Engine(str(place.dialect), place.connection) for name, place in self.plan.places.items()}
+        found |= {root.operator: Engine(str(root.load.dialect), root.load.connection) for root in writes}
+        found |= {name: Engine(store, None) for name, store in self.stores.items()}
         sound = {output.partition(".")[0] for output in self.lowered.outputs}
-        return {name: str(engine) for name, engine in found.items() if name in sound}
+        return {name: engine for name, engine in found.items() if name in sound}
 
     def columns(self, output: str) -> tuple[Column, ...]:
         found = self.lowered and self.lowered.outputs.get(output)
         return found.scope.columns if found else ()
+
+    def prefixed(self, graph: Graph, name: str) -> set[str]:
+        """Returns the columns of a node that a join has had to call `name_column`."""
+        readers = graph.out_of(name)
+        arriving = {c.name for out in readers for link in graph.into(out.target) for c in self.columns(link.output)}
+        made = {column.name for link in readers for column in self.columns(link.target)} - arriving
+        return {column.name for column in self.columns(name) if f"{name}_{column.name}" in made}
 
 
 @dataclass(frozen=True)
@@ -81,13 +99,14 @@ class Reviewer:
     name: str
     parameters: Mapping[str, str] = field(default_factory=dict)
 
-    def review(self, kind: Kind, document: Document) -> Review:
+    def review(self, kind: Kind, document: Document, tables: bool = True) -> Review:
+        """Reviews a file. With `tables`, a pipeline's flows are checked against their tables too."""
         try:
             if kind == "feed":
                 from workbench.jobs.feeds import validate_feed
 
                 return Review(tuple(validate_feed(self.workspace, self.name, document)))
-            return self._review_pipeline(document) if kind == "pipeline" else self._review_flow(document)
+            return self._review_pipeline(document, tables) if kind == "pipeline" else self._review_flow(document)
         except WorkbenchError as error:
             return Review(error.diagnostics)
 
@@ -119,7 +138,7 @@ class Reviewer:
                 lowered = self.workspace.runtime().lower_flow(
                     flow, self._options(flow), _first_output(flow, str(path[1]))
                 )
-            found = lowered.diagnostics if lowered else self.review(kind, rewritten(document, data)).diagnostics
+            found = (lowered or self.review(kind, rewritten(document, data), tables=False)).diagnostics
         except WorkbenchError as error:
             return error.diagnostics[0], ""
         for each in found:
@@ -172,7 +191,15 @@ class Reviewer:
             drift = SourceDrift(workspace.state, workspace.root, self.name, workspace.context, relations).changes
         targets = {name: each for name, each in lowered.operators.items() if isinstance(each, TargetOperator)}
         mapped = {name: found for name, target in targets.items() if (found := self._mapped(target, lowered))}
-        return Review(tuple(problems), lowered, plan, mapped, tuple(drift))
+        return Review(tuple(problems), lowered, plan, mapped, tuple(drift), stores=dict(self._stores(lowered)))
+
+    def _stores(self, lowered: Lowered) -> Iterator[tuple[str, str]]:
+        kinds = connection_kinds(self.workspace)
+        for name, end in lowered.operators.items():
+            if isinstance(end, SourceOperator | TargetOperator) and kinds.get(end.connection) not in ("database", None):
+                type = str(self.workspace.settings.connections[end.connection]["type"])
+                format = (end.format and end.format.type) or type_of(end.entity or "")
+                yield name, format if format and type == "files" else type
 
     def _mapped(self, target: TargetOperator, lowered: Lowered) -> TargetMapping | None:
         from planner.columns.shaping import shape
@@ -194,15 +221,20 @@ class Reviewer:
                 destination, scope, ColumnMap((), scope.columns, destination.stored.columns), problem.diagnostic
             )
 
-    def _review_pipeline(self, document: Document) -> Review:
+    def _review_pipeline(self, document: Document, tables: bool) -> Review:
+        from workbench.jobs.editing.called_flows import called_flow_problems
         from workbench.jobs.pipelines.callees import Callee, Callees, read_pipeline
         from workbench.jobs.pipelines.checking.validation import Validation
 
         with closing(Callees(self.workspace)) as callees:
             callee = Callee(self.workspace, self.name, document, read_pipeline(document))
             validation = Validation(callee, callees, lambda: self.workspace.engine(None))
-            diagnostics = tuple(validation.diagnostics())
-        return Review(diagnostics, outputs={name: outputs for (_, name), outputs in validation.outputs.items()})
+            found = validation.diagnostics()
+        if tables:
+            reported = {(each.file, each.operator, each.field) for each in found}
+            more = dict.fromkeys(called_flow_problems(self.workspace, validation.pipeline))
+            found += (each for each in more if (each.file, each.operator, each.field) not in reported)
+        return Review(tuple(found), outputs={name: outputs for (_, name), outputs in validation.outputs.items()})
 
 
 def _first_output(flow: Flow, name: str) -> str:

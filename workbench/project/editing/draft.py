@@ -1,6 +1,7 @@
 """This module holds an open file's edits. It undoes them, notices outside changes, and recovers after a crash."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -59,6 +60,15 @@ class Draft:
         data = applied(self.data, *requests)
         if repr(data) != repr(self.data):
             self._advance(_State(data, self._state.base))
+
+    @contextmanager
+    def one_step(self) -> Iterator[None]:
+        """Makes all the edits within the block one step of undo."""
+        steps = len(self._undo)
+        try:
+            yield
+        finally:
+            del self._undo[steps + 1 :]
 
     def undo(self) -> bool:
         return self._travel(self._undo, self._redo)

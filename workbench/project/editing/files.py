@@ -33,8 +33,13 @@ def duplicate(workspace: OpenProject, name: str, copy: str) -> None:
 
 def delete(workspace: OpenProject, name: str) -> Path:
     """Moves the file into `.workbench/`, and returns its new path."""
-    path = workspace.path_of(name)
-    kept = workspace.state_dir / "deleted" / f"{name}.{datetime.now():%Y%m%d-%H%M%S-%f}{path.suffix}"
-    replace_file(kept, path.read_bytes())
+    kept = keep_copy(workspace, path := workspace.path_of(name))
     path.unlink()
+    return kept
+
+
+def keep_copy(workspace: OpenProject, path: Path, text: str | None = None) -> Path:
+    """Copies a file, or else this text in its place, into `.workbench/deleted/`."""
+    kept = workspace.state_dir / "deleted" / f"{path.stem}.{datetime.now():%Y%m%d-%H%M%S-%f}{path.suffix}"
+    replace_file(kept, path.read_bytes() if text is None else text.encode())
     return kept

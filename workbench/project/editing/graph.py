@@ -1,18 +1,18 @@
 """This module views a flow's operators or a pipeline's steps as a graph, whose edits are returned as requests."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from typing import Any
 
 from planner.diagnostics import Diagnostic, FieldPath
 from planner.graphs import reachable
-from planner.templates import PIPELINE_SYNTAX
 from workbench.base.errors import DefinitionError
+from workbench.project.editing.mentions import with_name, with_table
 from workbench.project.editing.requests import Data, Drop, Put, Rename, Request, applied, value_at
 from workbench.project.editing.shapes import Shape
+from workbench.project.editing.summaries import summary_of
 
 Slot = tuple[int, int]
 
@@ -23,7 +23,6 @@ _LINKS = Shape("list", parts=(_LINK,))
 # A node of an unknown type keeps its links, and so does every node before the models have been imported.
 _USUAL = dict.fromkeys(("input", "left", "right", "lookup"), _LINK) | dict.fromkeys(("inputs", "after"), _LINKS)
 _UNKNOWN = Shape("record", members=lambda: _USUAL)
-_STRINGS = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,10 @@ class Graph:
         entries = found.items() if isinstance(found, dict) else ()
         return {name: node if isinstance(node, dict) else {} for name, node in entries}
 
+    @property
+    def is_flow(self) -> bool:
+        return self.at == ("operators",)
+
     def type(self, name: str) -> str:
         return str(self.nodes[name].get("type") or "?")
 
@@ -63,15 +66,14 @@ class Graph:
             for path, shape, text in self.shape(name).texts(node):
                 source, _, port = (text, "", "") if text in self.nodes else text.partition(".")
                 # A step's check names a table where an operator's names an input.
-                is_link = shape.holds == "input" and (self.at == ("operators",) or path[0] == "after")
+                is_link = shape.holds == "input" and (self.is_flow or path[0] == "after")
                 if is_link and source in self.nodes:
                     links.append(Link(source, port, name, path))
         return links
 
     @cached_property
     def summaries(self) -> dict[str, str]:
-        """Returns each node's most telling field."""
-        return {name: self._summary(name) for name in self.nodes}
+        return {name: summary_of(node) for name, node in self.nodes.items()}
 
     def is_link(self, name: str, key: str) -> bool:
         shape = self.shape(name).child(key)
@@ -141,32 +143,45 @@ class Graph:
         """Returns the edits that insert a node into links of one output. The links then read its output `port`."""
         requests = self.add(name, node, links[0].output)
         requests += [Put((*self.at, link.target, *link.field), f"{name}.{port}" if port else name) for link in links]
+        if (when := self.nodes[links[0].target].get("when")) and len(self.into(links[0].target)) == 1:
+            requests += [Put((*self.at, name, "when"), when), Drop((*self.at, links[0].target, "when"))]
         if links[0].target in self.pins:
             column, row = self.pins[links[0].target]
             further = {other: (c + 1, r) for other, (c, r) in self.pins.items() if c >= column}
             requests += self.pin(further | {name: (column, row)})
         return requests
 
-    def delete(self, name: str) -> list[Request]:
-        """Returns the edits that delete a node. If it had just one input, its readers then read that input."""
-        inputs, readers = self.into(name), self.out_of(name)
-        requests = self.disconnect(*readers)
-        if len(inputs) == 1:
-            doubled = {link.target for link in self.links if link.output == inputs[0].output}
-            requests = [Put((*self.at, link.target, *link.field), inputs[0].output) for link in readers]
-            requests += self.disconnect(*(link for link in readers if link.target in doubled))
-        return [*requests, Drop((*self.at, name)), *self.unpin(name)]
+    def delete(self, name: str, prefixed: Collection[str] = ()) -> list[Request]:
+        """Returns the edits that delete a node, and join its readers to its input. `prefixed` is as for `rename`."""
+        bypass = self._bypass_operator(name, prefixed) if self.is_flow else self._bypass_step(name)
+        return [*bypass, Drop((*self.at, name)), *self.unpin(name)]
+
+    def naming(self, name: str) -> list[str]:
+        """Returns the fields of other nodes whose texts name this one, each as `node.field`."""
+        fields = (put.path[len(self.at) :] for put in self._mentions(name, f"{name}_"))
+        return list(dict.fromkeys(f"{node}.{key}" for node, key, *_ in fields if node != name))
 
     def duplicate(self, name: str, copy: str) -> list[Request]:
         return [Put((*self.at, copy), self.nodes[name], after=name)]
 
-    def rename(self, name: str, new: str) -> list[Request]:
-        """Returns the edits that rename a node, also in links, in `name.column` of expressions, and in SQL."""
+    def rename(self, name: str, new: str, prefixed: Collection[str] = ()) -> list[Request]:
+        """Returns the edits that rename a node, also in links, in `name.column` of expressions, and in SQL.
+
+        `prefixed` are the node's columns that a join calls `name_column`.
+        """
         if not re.fullmatch(r"[^\W\d]\w*", new):
             raise DefinitionError(Diagnostic(f"'{new}' is no name", "Use letters, digits and underscores."))
         if new.casefold() in {other.casefold() for other in self.nodes if other != name}:
             raise DefinitionError(Diagnostic(f"there is already a '{new}'", "Choose another name."))
-        return [*self._mentions(name, new), Rename((*self.at, name), new), Rename(self._pin(name), self._pin(new)[1])]
+        return [
+            *(
+                Put((*self.at, out.target, *out.field), new + out.output.removeprefix(name))
+                for out in self.out_of(name)
+            ),
+            *self._mentions(name, new, prefixed),
+            Rename((*self.at, name), new),
+            Rename(self._pin(name), self._pin(new)[1]),
+        ]
 
     def pin(self, slots: Mapping[str, Slot]) -> list[Request]:
         moved = {self._pin(name)[1]: list(map(str, at)) for name, at in slots.items() if self.pins.get(name) != at}
@@ -192,14 +207,6 @@ class Graph:
             vars(graph).update((key, vars(self)[key]) for key in ("nodes", "links", "summaries") if key in vars(self))
         return graph
 
-    def _summary(self, name: str) -> str:
-        node = self.nodes[name]
-        for key in ("description", "entity", "condition", *node):
-            value = node.get(key)
-            if value and key not in ("type", "connection") and not self.is_link(name, key):
-                return value if isinstance(value, str) else ", ".join(map(str, value))
-        return ""
-
     def _link(self, output: str, target: str, inlet: FieldPath, node: Data) -> Put:
         earlier = [key for key in node if key in ("type", "input", "left")]
         path = (*self.at, target, inlet[0])
@@ -207,23 +214,38 @@ class Graph:
             return Put(path, [output], earlier[-1] if earlier else None)
         return Put((*path, *inlet[1:]), output, earlier[-1] if earlier else None)
 
-    def _mentions(self, name: str, new: str) -> Iterator[Put]:
-        word = rf"(?<![\w.:`])(?:{re.escape(name)}|`{re.escape(name)}`)"
-        qualifier = re.compile(rf"{_STRINGS}|(){word}(?=\.)", re.I)
-        in_query = re.compile(rf"{_STRINGS}|(\b(?:from|join)\s+|(?={word}\.)){word}(?!\w)", re.I)
-
-        def renamed(found: re.Match[str]) -> Any:
-            return found[0] if found[1] is None else found[1] + new
-
+    def _mentions(self, name: str, new: str, prefixed: Collection[str] = ()) -> Iterator[Put]:
         readers = {link.target for link in self.out_of(name)}
-        for link in self.out_of(name):
-            yield Put((*self.at, link.target, *link.field), new + link.output.removeprefix(name))
         for other, node in self.nodes.items():
             for path, shape, text in self.shape(other).texts(node):
-                changed = PIPELINE_SYNTAX.renamed(text, name, new)
-                if shape.holds in ("expression", "column"):
-                    changed = qualifier.sub(renamed, changed)
-                elif shape.holds == "sql" and other in readers and "connection" not in node:
-                    changed = in_query.sub(renamed, changed)
+                changed = with_name(text, shape.holds, name, new, prefixed)
+                if shape.holds == "sql" and other in readers and "connection" not in node:
+                    changed = with_table(changed, name, new)
                 if changed != text:
                     yield Put((*self.at, other, *path), changed)
+
+    def _bypass_operator(self, name: str, prefixed: Collection[str]) -> list[Request]:
+        inputs, readers = self.into(name), self.out_of(name)
+        if len(inputs) != 1:
+            return self.disconnect(*readers)
+        source = inputs[0]
+        requests: list[Request] = [Put((*self.at, link.target, *link.field), source.output) for link in readers]
+        doubled = {link.target for link in self.links if link.output == source.output}
+        if lost := [link for link in readers if link.target in doubled]:
+            return [*requests, *self.disconnect(*lost)]
+        return [*requests, *self._mentions(name, source.source, prefixed)]
+
+    def _bypass_step(self, name: str) -> list[Request]:
+        """The followers take the step's place. A `when` belongs to the link, so it must suit the new one."""
+        inputs, requests = self.into(name), list[Request]()
+        for follower in dict.fromkeys(link.target for link in self.out_of(name)):
+            path, own = (*self.at, follower), self.into(follower)
+            outputs = [new.output for link in own for new in (inputs if link.source == name else [link])]
+            after = list(dict.fromkeys(outputs))
+            is_lone = len(after) == 1 and isinstance(self.nodes[follower]["after"], str)
+            requests.append(Put((*path, "after"), after[0] if is_lone else after) if after else Drop((*path, "after")))
+            can_fail = any(not link.port for link in inputs)  # Neither Start nor a decision's way ever fails.
+            if len(own) == 1 and self.type(follower) != "merge" and not (can_fail and "when" in self.nodes[follower]):
+                when = self.nodes[name].get("when")
+                requests.append(Put((*path, "when"), when, "after") if when else Drop((*path, "when")))
+        return requests

@@ -35,6 +35,9 @@ def _of_links(graph: StepGraph, name: str, ways: dict[str, Ways], forks: Collect
     elif links and _is_handler(step) and all(graph.steps[link.step].type == "merge" for link in links):
         fix = "Follow a merge whose condition is any_failed, without `when`."
         yield replace(_unreachable("a merge is met or skipped, but never fails", fix, "when"), severity="warning")
+    elif links and _is_handler(step) and all(link.port in ("true", "false") for link in links):
+        problem = _unreachable("a decision's way is taken or not, but never fails", "Remove `when`.", "when")
+        yield replace(problem, severity="warning")
     elif len(links) == 1 and _is_handler(step) and not links[0].port:
         own |= ways.get(links[0].step, {}) | {links[0].step: "failure"}
     for link in links if _ON_SUCCESS.issuperset(step.when) and step.type != "merge" else ():
