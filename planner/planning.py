@@ -8,7 +8,7 @@ from planner.diagnostics import Problem
 from planner.facts import Facts
 from planner.placement.estimates import Estimates
 from planner.placement.homes import OptimisticPlacement, Placement
-from planner.placement.snapshots import read_once
+from planner.placement.snapshots import checks_another_snapshot, read_once
 from planner.placement.stages import StageSplitter
 from planner.plan import ON_SPARK, Plan, Reason, Stage
 from planner.relations import Opaque, Python, Relation, Scan, Write, nodes
@@ -37,6 +37,8 @@ def plan(
     """
     draft = _draft_without_refusals(roots, OptimisticPlacement(facts, settings, has_java, in_place))
     draft = draft or _draft(roots, Placement(facts, settings, has_java, in_place))
+    if in_place and checks_another_snapshot(draft):
+        return plan(roots, facts, settings, has_java, upstream, in_place=False)
     _attribute_operators(draft, upstream or {})
     writes = (root for root in roots if isinstance(root, Write))
     strategies = (Reason(w.operator, w.strategy, is_held_back=w.reads_all) for w in writes if w.strategy)

@@ -85,7 +85,8 @@ def _enforce(context: Context, rows: Output, details: dict[str, Column], limit: 
         relation, weight, cause, values = _with_good_rows_folded(rows.relation, reason, shown, name)
     rejected = window("sum", call("if", call("isnull", cause), literal(0), weight))
     totals = [rejected, window("sum", weight), window("sum", weight, partition=[cause])]
-    numbered = window("row_number", partition=[cause], order=[SortKey(cause)])
+    # Any order will do, and some databases cannot sort by a long text.
+    numbered = window("row_number", partition=[cause], order=[SortKey(call("isnull", cause))])
     relation, (rejected_rows, all_rows, of_reason, number) = take_windows(relation, [*totals, numbered], name)
     wanted = [call("isnotnull", cause), call("<=", number, literal(_EXAMPLES))]
     wanted += () if is_zero else [_is_above(rejected_rows, all_rows, limit)]

@@ -29,7 +29,9 @@ class Placement:
 
     def target(self, root: Relation) -> Place | None:
         """Returns the database in which a write may compute its own rows."""
-        return self.database(root.load.connection) if self._in_place and isinstance(root, Write) else None
+        if isinstance(root, Write) and (self._in_place or root.load.mode == "view"):
+            return self.database(root.load.connection)
+        return None
 
     def home(self, node: Relation) -> Place | None:
         """Returns the one place that holds all of the node's sources and computes all of it. For files it is DuckDB."""

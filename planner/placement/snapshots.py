@@ -1,14 +1,15 @@
-"""This module keeps a ledger and its targets to one reading of an incremental source.
+"""This module keeps a run's ledger, checks and targets to one reading of each source.
 
 Stages that send their rows elsewhere read one snapshot, and writes that run inside their database read a later one. If
-the ledger did the one and a target the other, a row that committed in between would be lost or loaded twice.
+the ledger did the one and a target the other, a row that committed in between would be lost or loaded twice. If a
+check did the one, that row would be written unchecked.
 """
 
 from collections.abc import Sequence
 
 from planner.facts import Entity
 from planner.plan import Plan, Stage
-from planner.relations import Once, Relation, Scan, Shared, Write, nodes
+from planner.relations import Assertion, Once, Relation, Scan, Shared, Write, nodes
 from planner.writes.ledger import TABLE
 
 
@@ -29,6 +30,23 @@ def read_once(roots: Sequence[Relation], plan: Plan) -> Sequence[Relation] | Non
         new = node.with_inputs(*(done[child] for child in node.inputs))
         done[node] = Once(new) if node in pinned else new
     return [done[root] for root in roots]
+
+
+def checks_another_snapshot(plan: Plan) -> bool:
+    """Tells whether a check that its database cannot finish reads a table that a write reads inside that database."""
+    late = [
+        stage
+        for root, stage in plan.results
+        if isinstance(root, Write) and root in plan.in_place and root.load.mode != "view"
+    ]
+    places = {stage.place for stage in late}
+    checks = [
+        stage
+        for root, stage in plan.results
+        if isinstance(root, Assertion) and root.stops and stage.place not in places
+    ]
+    early = _with_inputs(checks)
+    return bool(_tables(*(stage.relation for stage in early)) & _tables(*(stage.relation for stage in late)))
 
 
 def _readings(node: Relation) -> list[Relation]:

@@ -62,6 +62,21 @@ def test_a_check_and_its_write_see_the_same_rows(loads, mode):
         assert listener.tries and loads.rows() == [(1,)]
 
 
+@places("pushed", kinds=("postgres",))
+def test_a_check_that_leaves_the_database_sees_the_rows_that_are_written(loads):
+    loads.given({"id": "int"}, [(1,)])
+    loads.db.create("dst", {"id": "int"})
+    checked = {"type": "check", "input": "rows", "rules": {"near": "levenshtein(cast(id as string), '1') < 2"}}
+    loads.define({"rows": loads.reads(), "checked": checked, "out": loads.writes("append")})
+
+    def intrude(event):
+        if isinstance(event, Started) and event.kind == "target":
+            loads.db.execute("INSERT INTO src VALUES (999)")
+
+    loads.go(listener=intrude)
+    assert (loads.rows(), loads.rows("SELECT count(*) FROM src")) == ([(1,)], [(2,)])
+
+
 @places("pushed", kinds=("sqlite",))
 def test_sqlites_types_are_verified_on_the_rows_that_are_written(loads):
     loads.given({"id": "int"}, [(1,)])
