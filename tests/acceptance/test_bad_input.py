@@ -160,7 +160,7 @@ def test_a_run_that_fails_still_shows_its_plan(shop):
     assert "large" in [operator for stage in called.json["stages"] for operator in stage["operators"]]
 
 
-def test_a_table_that_another_flow_will_create_is_only_a_warning(shop):
+def test_a_table_that_another_flow_will_create_is_no_error(shop):
     def severities():
         return [found["severity"] for found in shop.cli("validate", "f", "--json").json["diagnostics"]]
 
@@ -169,7 +169,7 @@ def test_a_table_that_another_flow_will_create_is_only_a_warning(shop):
     shop.flow("f", FLOW.replace("entity: orders", "entity: later")).flow("first", {"rows": rows, "copy": copy})
     assert severities() == ["error"]
     shop.flow("first", {"rows": rows, "copy": copy | {"create": True}})
-    assert severities() == ["warning"]
+    assert severities() == []
     assert shop.cli("run", "f").status == 2
     shop.json("run", "first")
     assert severities() == []

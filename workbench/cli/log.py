@@ -34,13 +34,17 @@ def logging_as(format: str) -> Iterator[None]:
 
 
 @contextmanager
-def showing_runs() -> Iterator[None]:
-    """Shows the start and end of each run, and what the scheduler does."""
-    before, _HANDLER.shown_from = _HANDLER.shown_from, logging.INFO
+def showing_runs(is_brief: bool = False) -> Iterator[None]:
+    """Shows the start and end of each run, and what the scheduler does.
+
+    With `is_brief`, a run that fails before it has done anything has no such lines, so that its error stands alone.
+    """
+    before = _HANDLER.shown_from, _HANDLER.is_brief
+    _HANDLER.shown_from, _HANDLER.is_brief = logging.INFO, is_brief and not isinstance(sys.stderr, _JsonLines)
     try:
         yield
     finally:
-        _HANDLER.shown_from = before
+        (_HANDLER.shown_from, _HANDLER.is_brief), _HANDLER.unshown_start = before, ""
 
 
 def write_line(text: str, level: str = "info", **fields: Any) -> None:
@@ -48,13 +52,20 @@ def write_line(text: str, level: str = "info", **fields: Any) -> None:
     if isinstance(sys.stderr, _JsonLines):
         sys.stderr.write_message(text, level, **fields)
         return
-    run, time = fields.get("run", _run[0]), datetime.now().astimezone().isoformat(timespec="seconds")
+    earlier, _HANDLER.unshown_start = _HANDLER.unshown_start, ""
+    tell("\n".join(filter(None, (earlier, _stamped(text, fields.get("run", _run[0]))))))
+
+
+def _stamped(text: str, run: str | None) -> str:
+    time = datetime.now().astimezone().isoformat(timespec="seconds")
     start = f"{time} [{run}]" if run else time
-    tell("\n".join(f"{start} {line}" for line in redact(text).split("\n")))
+    return "\n".join(f"{start} {line}" for line in redact(text).split("\n"))
 
 
 class _Handler(logging.Handler):
     shown_from = logging.WARNING
+    is_brief = False
+    unshown_start = ""  # This line waits for the run's next one.
 
     def emit(self, record: logging.LogRecord) -> None:
         run, fields = getattr(record, "run", None), getattr(record, "fields", {})
@@ -63,7 +74,11 @@ class _Handler(logging.Handler):
         if record.levelno < self.shown_from:
             return
         text, level = record.getMessage(), record.levelname.lower()
-        if isinstance(sys.stderr, _JsonLines) or self.shown_from < logging.WARNING:
+        if self.is_brief and fields.get("status") == "RUNNING" and not self.unshown_start:
+            self.unshown_start = _stamped(text, run)
+        elif self.unshown_start and fields.get("status") in ("INVALID", "ERROR"):
+            self.unshown_start = ""
+        elif isinstance(sys.stderr, _JsonLines) or self.shown_from < logging.WARNING:
             write_line(f"warning: {text}" if level == "warning" else text, level, run=run, **fields)
         else:
             tell(text, level)

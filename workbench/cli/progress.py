@@ -25,7 +25,7 @@ def showing_progress(quiet: bool = False, verbose: bool = False) -> Iterator[Lis
         with ProgressBars(verbose).shown() as bars:
             yield bars
     else:
-        with showing_runs():
+        with showing_runs(is_brief=True):
             yield ProgressLines(verbose)
 
 
