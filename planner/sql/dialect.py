@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from planner.sql.literals import Literals
     from planner.sql.native_types import NativeTypes
     from planner.sql.regex import RegexFlavour
+    from planner.structure.ddl import Ddl
     from planner.writes.statements import Writes
 
 
@@ -78,6 +79,11 @@ class Dialect:
     @cached_property
     def writes(self) -> Writes | None:
         """Returns the statements that create, lock and load tables, or None if the system is read-only."""
+        return None
+
+    @cached_property
+    def ddl(self) -> Ddl | None:
+        """Returns the statements that create a table's whole structure, or None if nothing migrates into the system."""
         return None
 
     @cached_property

@@ -15,6 +15,7 @@ class DuckDbDialect(Dialect):
     regex = part(f"{__name__}.regex:FLAVOUR")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:DuckDbWrites")
+    ddl = part(f"{__name__}.ddl:DuckDbDdl")
     checksums = part(f"{__name__}.checksums:DuckDbChecksums")
 
 

@@ -8,7 +8,7 @@ import duckdb
 
 from planner.dialects.duckdb import DUCKDB
 from workbench.base.cancellation import Cancellation
-from workbench.connectors.duckdb import catalog
+from workbench.connectors.duckdb import catalog, structure
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.embedded import failure
 from workbench.plugin.embedded.session import DuckDbSession
@@ -20,6 +20,7 @@ _OPENING = threading.Lock()
 
 class DuckDbConnector(DatabaseFileConnector[DuckDbSession]):
     catalog = catalog
+    structure = structure
     query_error_codes = "(Parser|Binder|Catalog)Exception"
     dialect = DUCKDB
 

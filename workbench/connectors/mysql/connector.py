@@ -13,7 +13,7 @@ from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
-from workbench.connectors.mysql import MySqlSettings, catalog, origin
+from workbench.connectors.mysql import MySqlSettings, catalog, origin, structure
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.plugin.connector import Session
 from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities
@@ -31,6 +31,7 @@ _URL_OPTIONS = ("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "charset")
 
 class MySqlConnector(ServerConnector[MySqlSession]):
     catalog = catalog
+    structure = structure
     query_error_codes = "1052|1054|1060|1064|1146|1305"
 
     def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:

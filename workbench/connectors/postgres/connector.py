@@ -11,7 +11,7 @@ from planner.incremental.origin import Origin
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
-from workbench.connectors.postgres import PostgresSettings, catalog, origin
+from workbench.connectors.postgres import PostgresSettings, catalog, origin, structure
 from workbench.connectors.postgres.session import PostgresSession
 from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
@@ -23,6 +23,7 @@ _POOL_SECONDS = 2.0
 
 class PostgresConnector(ServerConnector[PostgresSession]):
     catalog = catalog
+    structure = structure
     query_error_codes = "42(?!501)..."
 
     def __init__(self, name: str, settings: PostgresSettings, root: Path) -> None:

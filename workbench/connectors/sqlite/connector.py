@@ -6,7 +6,7 @@ from contextlib import closing
 from planner.sql.dialect import Dialect
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
-from workbench.connectors.sqlite import catalog
+from workbench.connectors.sqlite import catalog, structure
 from workbench.connectors.sqlite.dialect import SqliteDialect
 from workbench.connectors.sqlite.session import SqliteSession
 from workbench.plugin.connector import DatabaseError
@@ -21,6 +21,7 @@ def _engine() -> Dialect:
 
 class SqliteConnector(DatabaseFileConnector[SqliteSession]):
     catalog = catalog
+    structure = structure
     query_error_codes = "SQLITE_ERROR"
     dialect = _engine()
 

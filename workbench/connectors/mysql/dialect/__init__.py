@@ -14,6 +14,7 @@ class MySqlDialect(Dialect):
     regex = part(f"{__name__}.regex:flavour")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:MySqlWrites")
+    ddl = part(f"{__name__}.ddl:MySqlDdl")
     checksums = part(f"{__name__}.checksums:MySqlChecksums")
 
     def __str__(self) -> str:

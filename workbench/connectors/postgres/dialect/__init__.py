@@ -15,4 +15,5 @@ class PostgresDialect(Dialect):
     regex = part(f"{__name__}.regex:FLAVOUR")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:PostgresWrites")
+    ddl = part(f"{__name__}.ddl:PostgresDdl")
     checksums = part(f"{__name__}.checksums:PostgresChecksums")

@@ -14,4 +14,5 @@ class SqliteDialect(Dialect):
     collation = part(f"{__name__}.collation:SqliteCollation")
     functions = part(f"{__name__}.functions:FORMS")
     writes = part(f"{__name__}.writes:SqliteWrites")
+    ddl = part(f"{__name__}.ddl:SqliteDdl")
     checksums = part(f"{__name__}.checksums:SqliteChecksums")
