@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from workbench.jobs.compare.results import ComparisonResult
     from workbench.jobs.lineage.graph import LineageGraph
     from workbench.jobs.lineage.impact import Impact
+
+    from workbench.jobs.migrate.results import MigrationResult
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project.flow_graph import FlowGraph
     from workbench.project.workspace import ParameterValues
@@ -185,6 +187,24 @@ class Workspace(OpenProject):
         from workbench.jobs.lineage.tracing import diff
 
         return diff(self, revision, context, offline)
+
+    def migrate(
+        self,
+        source: str,
+        target: str,
+        context: str | None = None,
+        listener: Listener = ignore,
+        cancellation: Cancellation | None = None,
+        **settings: Any,
+    ) -> MigrationResult:
+        """Moves tables with their structure, as in `migrate("shop:*", "mart")`. The result tells which ones failed."""
+        from workbench.jobs.copy.definition import between
+        from workbench.jobs.flow_runs import RunRequest
+        from workbench.jobs.migrate.definition import Migration
+        from workbench.jobs.migrate.running import run_migration
+
+        request = RunRequest(context=context, listener=listener, cancellation=cancellation or Cancellation())
+        return run_migration(self, between(Migration, source, target, "migrate", **settings), request)
 
     def compare(
         self,

@@ -42,16 +42,24 @@ class ColumnTranslator:
             if declaration is None and enum and self.ddl.names_enums and _fit(enum.labels, self.ddl.name_bytes):
                 enum = names.of_enum(enum.name or f"{table.name}_{column.name}", enum.labels)
                 declaration = self.ddl.quote(*table.path[:-1], enum.name) + "[]" * column.column.type.is_nested
-            columns.append(replace(column, enum=enum, declaration=closest[column.name] if declaration is None else declaration))
+            columns.append(
+                replace(column, enum=enum, declaration=closest[column.name] if declaration is None else declaration)
+            )
         return replace(table, columns=tuple(columns))
 
     def chosen_type(self, table: TableStructure, column: str) -> str | None:
-        return next((type for text, type in self.types.items() if pattern(text).matches(f"{table.name}.{column}")), None)
+        return next(
+            (type for text, type in self.types.items() if pattern(text).matches(f"{table.name}.{column}")), None
+        )
 
     def completed(self, given: TableStructure, table: TableStructure) -> TableStructure:
         """Returns the typed table with the rest of each column translated."""
         described = (
-            replace(each, fitted=each.portable, column=replace(self.ddl.described(each.name, each.declaration), nullable=each.column.nullable))
+            replace(
+                each,
+                fitted=each.portable,
+                column=replace(self.ddl.described(each.name, each.declaration), nullable=each.column.nullable),
+            )
             for each in table.columns
         )
         table = replace(table, columns=tuple(described))

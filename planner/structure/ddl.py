@@ -1,6 +1,6 @@
 """A dialect's `ddl` chooses its closest types, and writes the statements that create a table's whole structure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -15,7 +15,7 @@ from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import Path
 from planner.sql.meanings import Meaning, TypeTrait
 from planner.sql.queries.names import identifier
-from planner.structure.model import Check, ColumnStructure, Index, Reference, TableStructure
+from planner.structure.model import Check, ColumnStructure, Index, Part, Reference, TableStructure
 from planner.types import DATE, STRING
 
 
@@ -35,6 +35,9 @@ class Ddl:
     actions: ClassVar[Sequence[str]] = ("NO ACTION", "RESTRICT", "CASCADE", "SET NULL", "SET DEFAULT")
     # CREATE TABLE itself declares these kinds of index, and perhaps "check" and "foreign key".
     inline: ClassVar[frozenset[str]] = frozenset()
+    needs_parents_first: ClassVar = False  # Those foreign keys cannot form a cycle.
+    # The names of these kinds of part, "index" or "constraint", have to differ only within a table.
+    local_names: ClassVar[frozenset[str]] = frozenset({"constraint"})
     length_function: ClassVar = "LENGTH"
 
     def declarations(self, table: TableStructure) -> dict[str, str]:
@@ -77,8 +80,39 @@ class Ddl:
     def as_default(self, constant: str, column: TableColumn) -> str:
         return constant
 
-    def create_schema(self, path: Path) -> str:
-        return f"CREATE SCHEMA IF NOT EXISTS {self.quote(*path[:-1])}"
+    def script(self, tables: Collection[TableStructure]) -> list[str]:
+        """Returns all the statements of these tables. The rows are loaded after the last CREATE TABLE."""
+        return [
+            *(statement for table in tables for statement in self.create(table)),
+            *(self.add_part(table, part) for table in tables for part in self.later_parts(table)),
+            *(statement for table in tables for statement in self.sequence_moves(table)),
+            *(self.add_part(table, key) for table in tables for key in self.later_references(table)),
+        ]
+
+    def later_parts(self, table: TableStructure) -> list[Index | Check]:
+        indexes = [index for index in table.indexes if not self.is_inline(index)]
+        return [*indexes, *(() if "check" in self.inline else table.checks)]
+
+    def later_references(self, table: TableStructure) -> Sequence[Reference]:
+        return () if "foreign key" in self.inline else table.references
+
+    def sequence_moves(self, table: TableStructure) -> list[str]:
+        numbered = ((each.name, each.identity.next_value) for each in table.columns if each.identity)
+        return [statement for each in numbered for statement in self.move_sequence(table, *each)]
+
+    def label(self, part: Part) -> str:
+        """Returns what tells a part from the others of its table."""
+        if isinstance(part, Index):
+            return part.kind if part.kind == "primary key" else f"index {part.name}"
+        return f"{'check' if isinstance(part, Check) else 'foreign key'} {part.name}"
+
+    def add_part(self, table: TableStructure, part: Part) -> str:
+        if isinstance(part, Index):
+            return self.add_index(table, part)
+        return self.add(table, self.check(part) if isinstance(part, Check) else self.reference(part))
+
+    def create_schema(self, schema: Path) -> str:
+        return f"CREATE SCHEMA {self.quote(*schema)}"
 
     def create_enum(self, path: Path, labels: Sequence[str]) -> str:
         return f"CREATE TYPE {self.quote(*path)} AS {self.enum(labels)}"
@@ -103,9 +137,10 @@ class Ddl:
         return table.options
 
     def column(self, table: TableStructure, column: ColumnStructure) -> str:
-        value = self.identity(table, column) if column.identity else column.default and f"DEFAULT {column.default.text}"
+        default = f"DEFAULT {column.default.text}" if column.default else ""
+        value = self.identity(table, column) if column.identity else default
         required = "" if column.column.nullable else "NOT NULL"
-        generation = column.generation and column.generation.text
+        generation = column.generation.text if column.generation else ""
         clauses = (self.quote(column.name), column.declaration, generation, required, value, *column.extras)
         return " ".join(filter(None, clauses))
 
@@ -143,13 +178,6 @@ class Ddl:
         clauses += filter(None, (key.deferral, "" if key.is_validated else "NOT VALID"))
         link = f"{self.listed(key.columns)} REFERENCES {self.quote(*key.parent)} {self.listed(key.referenced)}"
         return self.named(key.name, " ".join(["FOREIGN KEY", link, *clauses]))
-
-    def add_reference(self, table: TableStructure, reference: Reference) -> str:
-        return self.add(table, self.reference(reference))
-
-    def refuse_orphans(self, table: TableStructure, reference: Reference) -> str | None:
-        """Returns a query for a row without its parent, where `add_reference` does not look for one."""
-        return None
 
     def add(self, table: TableStructure, definition: str) -> str:
         return f"ALTER TABLE {self.quote(*table.path)} ADD {definition}"

@@ -1,4 +1,4 @@
-"""This module translates defaults and conditions between databases. What is not known to keep its meaning is refused."""
+"""This module translates defaults and conditions between databases. It refuses what may change its meaning."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""This module declares all that defines a table beyond its rows. Any SQL here is in the dialect of the table's database."""
+"""This module declares all that defines a table beyond its rows. Any SQL here is that of its database."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -68,6 +68,7 @@ class Index:
     where: Sql | None = None
     method: str = ""  # This names a kind of index that is no B-tree, such as one for full text.
     own: Sql | None = None  # This is all that follows the table's name, or the constraint's, in its definition.
+    extras: tuple[str, ...] = ()  # These clauses change what it enforces, and only `own` has them.
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -103,6 +104,9 @@ class Check:
     is_validated: bool = True
 
 
+Part = Index | Check | Reference
+
+
 @dataclass(frozen=True)
 class TableStructure:
     path: Path
@@ -121,6 +125,10 @@ class TableStructure:
     @property
     def primary_key(self) -> tuple[str, ...]:
         return next((index.columns for index in self.indexes if index.kind == "primary key"), ())
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return (*self.indexes, *self.checks, *self.references)
 
     def column(self, name: str) -> ColumnStructure:
         return next(column for column in self.columns if column.name == name)

@@ -22,7 +22,7 @@ class SchemaNames:
         self.new_enums: list[EnumType] = []
         for name, table in tables:
             self._given.add(name.casefold())
-            self._uses.update({part.name.casefold() for part in (*table.indexes, *table.references, *table.checks)})
+            self._uses.update({part.name.casefold() for part in table.parts})
 
     def of_part(self, table: str, name: str, columns: Sequence[str], ending: str) -> str:
         """Keeps the source's name if it can. A name that several tables use gets each table's in front."""

@@ -61,9 +61,16 @@ class Translator:
         for path, table in tables.items():
             kept = (self._reference(self.given[path], table, key, tables) for key in table.references)
             tables[path] = replace(table, references=tuple(filter(None, kept)))
+        self._note_collations()
         enums = {(*schema, e.name): e.labels for schema, names in self._names.items() for e in names.new_enums}
         order = TopologicalSorter(self._parents).static_order()
         return Translation({path: tables[path] for path in order}, enums, self._left_out)
+
+    def _note_collations(self) -> None:
+        natives = (each.portable.native for table in self.given.values() for each in table.columns)
+        names = {native.collation for native in natives if native and native.collation and not native.exact_text}
+        for name in sorted(names) if self.source.name != self.ddl.dialect.name else ():
+            self._left_out.append(f"collation {name}: case and accents count when {self.ddl.dialect} compares text")
 
     def _match_key_types(self, tables: dict[Path, TableStructure]) -> None:
         """Gives a foreign key's columns the types of its parent's, since most databases take no other."""
@@ -72,8 +79,10 @@ class Translator:
             for path, table in tables.items():
                 columns = {column.name: column for column in table.columns}
                 for key in (key for key in table.references if self._places.get(key.parent) in tables):
-                    for name, other in zip(key.columns, key.referenced, strict=True):
-                        theirs = tables[self._places[key.parent]].column(other)
+                    for name, other in zip(key.columns, key.referenced, strict=False):
+                        theirs = next(
+                            (c for c in tables[self._places[key.parent]].columns if c.name == other), columns[name]
+                        )
                         kinds = {kind_of(self.ddl.described(name, c.declaration)) for c in (columns[name], theirs)}
                         if kinds != {TypeFamily.TEXT} and not self._columns.chosen_type(self.given[path], name):
                             columns[name] = replace(columns[name], declaration=theirs.declaration, enum=theirs.enum)
@@ -104,7 +113,7 @@ class Translator:
     def _index(self, given: TableStructure, table: TableStructure, index: Index) -> Index | None:
         ending = "key" if index.is_unique else "idx"
         is_named = index.kind != "primary key" or bool(index.name and self._columns.is_same_kind)
-        name = self._names[table.path[:-1]].of_part(table.name, index.name, index.columns, ending) if is_named else ""
+        name = self._name(table, "index", index.name, index.columns, ending) if is_named else ""
         label = f"{index.kind} {index.name or name}".rstrip() + f" of {given.name}"
         try:
             self._refuse_unwanted(index.name, name)
@@ -124,10 +133,11 @@ class Translator:
             return None
         if index.is_unique and any(part.prefix for part in index.parts) and self.source.name != self.ddl.dialect.name:
             self._left_out.append(f"prefix lengths of the {label}: it is on the whole values")
+        self._left_out += (f"{clause} of the {label}" for clause in index.extras)
         return replace(index, name=name, where=where, own=None)
 
     def _check(self, given: TableStructure, table: TableStructure, check: Check) -> Check | None:
-        name = self._names[table.path[:-1]].of_part(table.name, check.name, (), "check")
+        name = self._name(table, "constraint", check.name, (), "check")
         try:
             self._refuse_unwanted(check.name, name)
             if not (check.is_validated or self.ddl.has_unvalidated):
@@ -146,19 +156,22 @@ class Translator:
     def _reference(
         self, given: TableStructure, table: TableStructure, key: Reference, tables: Mapping[Path, TableStructure]
     ) -> Reference | None:
-        name, ddl = self._names[table.path[:-1]].of_part(table.name, key.name, key.columns, "fkey"), self.ddl
+        name, ddl = self._name(table, "constraint", key.name, key.columns, "fkey"), self.ddl
         label = f"foreign key {key.name or name} of {given.name}"
         try:
             self._refuse_unwanted(key.name, name)
             if not (parent := self._places.get(key.parent)):
                 raise Refusal(f"'{key.parent[-1]}' is not migrated")
+            theirs = {column.name for column in tables[parent].columns} if parent in tables else set(key.referenced)
+            if len(key.columns) != len(key.referenced) or not theirs.issuperset(key.referenced):
+                raise Refusal(f"'{key.parent[-1]}' lacks its columns")
             if not (key.is_validated or ddl.has_unvalidated):
                 raise Refusal("the source has not validated it")
             if parent in tables and not self._columns.is_same_kind:
                 keys = (set(index.columns) for index in tables[parent].indexes if index.is_unique and index.is_plain)
                 if set(key.referenced) not in keys:
                     raise Refusal(f"its columns are no unique key of '{key.parent[-1]}'")
-            if "foreign key" in ddl.inline and parent in tables:
+            if ddl.needs_parents_first and parent in tables:
                 self._create_after(table.path, parent)
         except Refusal as refusal:
             self._left_out.append(f"{label}: {refusal.reason}")
@@ -170,6 +183,11 @@ class Translator:
         on_delete, on_update = (action if action in ddl.actions else "NO ACTION" for action in actions.values())
         deferral = key.deferral * ddl.has_deferral
         return replace(key, name=name, parent=parent, on_delete=on_delete, on_update=on_update, deferral=deferral)
+
+    def _name(self, table: TableStructure, kind: str, name: str, columns: Sequence[str], ending: str) -> str:
+        if kind in self.ddl.local_names and 0 < len(name.encode()) <= self.ddl.name_bytes:
+            return name
+        return self._names[table.path[:-1]].of_part(table.name, name, columns, ending)
 
     def _create_after(self, child: Path, parent: Path) -> None:
         try:

@@ -37,6 +37,7 @@ COMMANDS = {
     "scheduler": _command("schedule:scheduler", "Run the schedules and the started feeds, until stopped."),
     "import": _command("importing:import_xml", "Turn an xMart flow into a pipeline."),
     "copy": _command("copy:copy", "Copy many tables or files between connections."),
+    "migrate": _command("migrate:migrate", "Move tables with their structure to another database."),
     "compare": _command("compare:compare", "Compare columns and rows between connections."),
     "feed": _command("feed:app", "Keep loading new files, or exporting new rows."),
     "journal": _command("journal:app", "Capture the changes of tables, by triggers."),

@@ -17,6 +17,7 @@ from workbench.runtime.writing.receipts import CommitReceipts
 
 if TYPE_CHECKING:
     from planner.flow import Flow
+    from workbench.runtime.execution.runtime import Runtime
     from workbench.runtime.results import FlowResult
 
 
@@ -61,9 +62,10 @@ def run_flow(
     path: Path,
     writing: WriteOptions | None = None,
     run_id: str | None = None,
+    runtime: Runtime | None = None,
 ) -> FlowResult:
-    """Runs a flow, and leaves it to the caller to record the run."""
-    runtime = workspace.runtime(request.context)
+    """Runs a flow, and leaves it to the caller to record the run. A `runtime` brings the caller's own connections."""
+    runtime = runtime or workspace.runtime(request.context)
     options = workspace.options(flow, request.parameters, request.context, request.engine, request.pushdown)
     listener, cancellation, run_id = request.listener, request.cancellation, run_id or new_id()
     with workspace.reporter.lineage_events(runtime, flow, options, run_id) as counts:

@@ -11,8 +11,8 @@ from planner.structure.model import TableStructure, TakenNames
 class StructureCatalog(Protocol):
     """A module with these functions will do. Each takes one of the connector's sessions, and only reads."""
 
-    def describe(self, session: Any, table: Table) -> TableStructure:
-        """Returns the structure of a table that the connector has described. It reads no rows."""
+    def describe(self, session: Any, table: Table) -> TableStructure | None:
+        """Returns a table's structure without reading its rows, or None for what only poses as a table."""
 
     def fitted(self, session: Any, table: TableStructure) -> TableStructure:
         """Gives the columns whose rows tell more than their type the `fitted` type that other databases should see."""

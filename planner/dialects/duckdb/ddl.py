@@ -13,7 +13,7 @@ _TYPES = {Meaning.TIME: "time", Meaning.INTERVAL: "interval"}
 
 class DuckDbDdl(Ddl):
     name_bytes = 255
-    names_sequences = True
+    names_sequences = needs_parents_first = True
     actions = ("NO ACTION", "RESTRICT")
     # A foreign key can refer to a constraint, and not to an index.
     inline = frozenset({"primary key", "unique constraint", "check", "foreign key"})
@@ -33,7 +33,7 @@ class DuckDbDdl(Ddl):
 
     def create(self, table: TableStructure) -> list[str]:
         sequences = [
-            f"CREATE SEQUENCE {self.quote(*table.path[:-1], each.sequence)} INCREMENT BY {each.step} "
+            f"CREATE OR REPLACE SEQUENCE {self.quote(*table.path[:-1], each.sequence)} INCREMENT BY {each.step} "
             f"{'MINVALUE' if each.step > 0 else 'MAXVALUE'} {each.next_value} "
             f"START {each.next_value}"
             for column in table.columns

@@ -73,14 +73,18 @@ def taken_names(session: DuckDbSession, schema: Path) -> TakenNames | None:
     if not session.fetch(f"SELECT 1 FROM duckdb_schemas() WHERE {_IN_SCHEMA}", name):
         return None
     owners = dict(session.fetch(f"SELECT sequence_name, '' FROM duckdb_sequences() WHERE {_IN_SCHEMA}", name))
-    for table, default in session.fetch(f"SELECT table_name, column_default FROM duckdb_columns() WHERE {_IN_SCHEMA}", name):
+    for table, default in session.fetch(
+        f"SELECT table_name, column_default FROM duckdb_columns() WHERE {_IN_SCHEMA}", name
+    ):
         if path := _sequence_in(default or ""):
             owners[path[-1]] = table
-    return TakenNames(owners | dict(session.fetch(f"SELECT index_name, table_name FROM duckdb_indexes() WHERE {_IN_SCHEMA}", name)))
+    return TakenNames(
+        owners | dict(session.fetch(f"SELECT index_name, table_name FROM duckdb_indexes() WHERE {_IN_SCHEMA}", name))
+    )
 
 
 def other_objects(session: DuckDbSession, schemas: Collection[Path]) -> list[str]:
-    found = []
+    found: list[str] = []
     for schema in schemas:
         macros = f"SELECT DISTINCT function_name FROM duckdb_functions() WHERE {_IN_SCHEMA} AND NOT internal"
         found += (f"macro {name}" for (name,) in session.fetch(macros, schema[-1]))

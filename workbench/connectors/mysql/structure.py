@@ -21,10 +21,12 @@ _INDEXES = ("PRIMARY", "UNIQUE", "KEY", "FULLTEXT", "SPATIAL", "VECTOR")
 _NAMES_A_SEQUENCE = re.compile(r"nextval\(|next value for", re.I)
 
 
-def describe(session: MySqlSession, table: Table) -> TableStructure:
+def describe(session: MySqlSession, table: Table) -> TableStructure | None:
     text = session.fetch(f"SET sql_quote_show_create = 1; SHOW CREATE TABLE {session.quote(*table.path)}")[0][1]
     body, *rest = Clause.of(text, WITH_BACKSLASHES).from_parenthesis.words
     options, definitions, names = Clause(rest), body.items, [column.name for column in table.columns]
+    if options.has("SEQUENCE = 1"):
+        return None
     of_columns = {each.words[0].name: Clause(each.words[1:]) for each in definitions if each.first.startswith("`")}
     next_value = int(options.after("AUTO_INCREMENT =").first or 1)
     described = session.fetch(
@@ -69,7 +71,11 @@ def fitted(session: MySqlSession, table: TableStructure) -> TableStructure:
     """BOOLEAN is a name for TINYINT(1), and SERIAL for a BIGINT UNSIGNED, which few databases can number."""
     claims = {}
     for each in table.columns:
-        if each.declaration == "tinyint(1)" and not each.identity and (not each.default or each.default.text.strip("'") in "01"):
+        if (
+            each.declaration == "tinyint(1)"
+            and not each.identity
+            and (not each.default or each.default.text.strip("'") in "01")
+        ):
             claims[each.name] = f"{session.quote(each.name)} NOT IN (0, 1)", BOOLEAN
         elif each.identity and not each.column.type.is_integral and "bigint" in each.declaration:
             claims[each.name] = f"{session.quote(each.name)} >= {2**63 - 1}", BIGINT
@@ -77,8 +83,14 @@ def fitted(session: MySqlSession, table: TableStructure) -> TableStructure:
         return table
     tests = ", ".join(f"MAX({misfit})" for misfit, _ in claims.values())
     [found] = session.fetch(f"SELECT {tests} FROM {session.quote(*table.path)}")
-    seen = {name: TableColumn(name, type) for (name, (_, type)), fails in zip(claims.items(), found, strict=True) if not fails}
-    return replace(table, columns=tuple(replace(each, fitted=seen.get(each.name, each.fitted)) for each in table.columns))
+    seen = {
+        name: TableColumn(name, type)
+        for (name, (_, type)), fails in zip(claims.items(), found, strict=True)
+        if not fails
+    }
+    return replace(
+        table, columns=tuple(replace(each, fitted=seen.get(each.name, each.fitted)) for each in table.columns)
+    )
 
 
 def taken_names(session: MySqlSession, schema: Path) -> TakenNames | None:

@@ -13,7 +13,7 @@ from workbench.base.errors import RunError
 from workbench.base.sockets import KEEPALIVE_COUNT, KEEPALIVE_IDLE, KEEPALIVE_INTERVAL
 from workbench.connectors.postgres import PostgresSettings, catalog, origin, structure
 from workbench.connectors.postgres.session import PostgresSession
-from workbench.plugin.connector import DatabaseError, Session
+from workbench.plugin.connector import Connector, DatabaseError, Session
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
@@ -51,8 +51,8 @@ class PostgresConnector(ServerConnector[PostgresSession]):
         with self._borrow(Cancellation()) as session:
             return origin.place_for(session, table, comment)
 
-    def copies_raw_rows_from(self, source: object) -> bool:
-        return isinstance(source, PostgresConnector)
+    def copies_raw_rows_from(self, source: Connector) -> bool:
+        return type(source.system().dialect) is type(self.system().dialect)
 
     def export_snapshot(self, session: Session) -> str:
         return str(session.fetch("SELECT pg_export_snapshot()")[0][0])

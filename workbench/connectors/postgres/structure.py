@@ -25,6 +25,7 @@ from workbench.plugin.sql.definitions import Clause
 _FIRST_USER_OID = 16384
 _ACTIONS = {"a": "NO ACTION", "r": "RESTRICT", "c": "CASCADE", "n": "SET NULL", "d": "SET DEFAULT"}
 _CONSTRAINTS = {"p": "primary key", "u": "unique constraint", "x": "constraint"}
+_LABELS = "ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid IN ({}) ORDER BY enumsortorder)"
 _NEXT_VALUE = re.compile(r"nextval\('((?:[^']|'')*)'::regclass\)")
 
 
@@ -43,8 +44,9 @@ def _names(table: str, numbers: str) -> str:
 # The types beneath a column are those of its domains and of its array's elements.
 _COLUMNS = f"""
     SELECT COALESCE(pg_get_expr(adbin, adrelid), t.typdefault),
-           d.oid IS NOT NULL AND {_standalone("pg_attrdef", "d.oid", "attrelid")}, attgenerated::text, attidentity::text,
-           pg_get_serial_sequence(attrelid::regclass::text, attname), col_description(attrelid, attnum), beneath.*,
+           d.oid IS NOT NULL AND {_standalone("pg_attrdef", "d.oid", "attrelid")}, attgenerated::text,
+           attidentity::text, pg_get_serial_sequence(attrelid::regclass::text, attname),
+           col_description(attrelid, attnum), beneath.*,
            (SELECT collname FROM pg_collation c WHERE c.oid = attcollation AND c.oid <> t.typcollation
                AND c.oid < {_FIRST_USER_OID})
     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_attrdef d ON (adrelid, adnum) = (attrelid, attnum)
@@ -53,9 +55,10 @@ _COLUMNS = f"""
             SELECT atttypid, true
             UNION SELECT COALESCE(NULLIF(typbasetype, 0), typelem), is_whole AND typtype = 'd'
             FROM types JOIN pg_type USING (oid) WHERE typtype = 'd' OR typcategory = 'A')
-        SELECT bool_or(typnotnull AND is_whole), bool_and(typtype = 'd' OR typcategory = 'A' OR oid < {_FIRST_USER_OID}),
+        SELECT bool_or(typnotnull AND is_whole),
+               bool_and(typtype = 'd' OR typcategory = 'A' OR oid < {_FIRST_USER_OID}),
                max(typname::text) FILTER (WHERE typtype = 'd'), max(typname::text) FILTER (WHERE typtype = 'e'),
-               ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid IN (SELECT oid FROM types) ORDER BY enumsortorder)
+               {_LABELS.format("SELECT oid FROM types")}
         FROM types JOIN pg_type USING (oid)) AS beneath
     WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum"""
 
@@ -96,7 +99,8 @@ _OTHERS = """
         SELECT oid, pronamespace, CASE prokind WHEN 'p' THEN 'procedure' ELSE 'function' END, proname FROM pg_proc
         UNION ALL
         SELECT oid, relnamespace, 'sequence', relname FROM pg_class WHERE relkind = 'S' AND NOT EXISTS (
-            SELECT FROM pg_depend WHERE (refobjid = oid AND classid = 'pg_attrdef'::regclass) OR (objid = oid AND deptype = 'i'))
+            SELECT FROM pg_depend
+            WHERE (refobjid = oid AND classid = 'pg_attrdef'::regclass) OR (objid = oid AND deptype = 'i'))
         UNION ALL SELECT oid, extnamespace, 'extension', extname FROM pg_extension) AS objects (id, schema, kind, name)
     JOIN pg_namespace n ON n.oid = schema
     WHERE nspname = ANY (%s) AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = id AND deptype = 'e') ORDER BY 1"""
@@ -104,10 +108,11 @@ _OTHERS = """
 
 def describe(session: PostgresSession, table: Table) -> TableStructure:
     [(oid, comment)] = session.fetch(
-        "SELECT oid, obj_description(oid, 'pg_class') FROM pg_class WHERE oid = %s::regclass", session.quote(*table.path)
+        "SELECT oid, obj_description(oid, 'pg_class') FROM pg_class WHERE oid = %s::regclass",
+        session.quote(*table.path),
     )
     unmovable = [part for (part,) in session.fetch(_UNMOVABLE, oid)]
-    described = zip(table.columns, session.fetch(_COLUMNS, oid, ), strict=True)
+    described = zip(table.columns, session.fetch(_COLUMNS, oid), strict=True)
     return TableStructure(
         table.path,
         tuple(_column(session, column, row, unmovable) for column, row in described),
@@ -126,8 +131,8 @@ def fitted(session: PostgresSession, table: TableStructure) -> TableStructure:
 def taken_names(session: PostgresSession, schema: Path) -> TakenNames | None:
     name = schema[-1] if schema else None
     for (oid,) in session.fetch("SELECT oid FROM pg_namespace WHERE nspname = COALESCE(%s, current_schema())", name):
-        enums = """SELECT typname, ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)
-                   FROM pg_type t WHERE typnamespace = %s AND typtype = 'e'"""
+        labels = _LABELS.format("t.oid")
+        enums = f"SELECT typname, {labels} FROM pg_type t WHERE typnamespace = %s AND typtype = 'e'"
         labelled = {type: tuple(labels) for type, labels in session.fetch(enums, oid)}
         return TakenNames(dict(session.fetch(_TAKEN, oid, oid)), labelled)
     return None
@@ -137,7 +142,9 @@ def other_objects(session: PostgresSession, schemas: Collection[Path]) -> list[s
     return [name for (name,) in session.fetch(_OTHERS, [schema[-1] for schema in schemas])]
 
 
-def _column(session: PostgresSession, column: TableColumn, row: tuple[Any, ...], unmovable: list[str]) -> ColumnStructure:
+def _column(
+    session: PostgresSession, column: TableColumn, row: tuple[Any, ...], unmovable: list[str]
+) -> ColumnStructure:
     value, is_standalone, generated, identity, sequence, comment, *beneath, collation = row
     is_required, is_built_in, domain, enum, labels = beneath
     assert column.native
@@ -191,6 +198,11 @@ def _indexes(session: PostgresSession, oid: int) -> Iterator[Index]:
             where and Sql(where),
             "exclusion" if type == "x" else "" if method in ("btree", "hash") else method,
             Sql(constraint or f"USING {Clause.of(created).after('USING').text}", is_standalone),
+            tuple(
+                clause
+                for clause in ("NULLS NOT DISTINCT", "DEFERRABLE")
+                if Clause.of(constraint or created).has(clause)
+            ),
         )
 
 

@@ -6,15 +6,29 @@ from dataclasses import replace
 from planner.facts import Table, TableColumn
 from planner.sql.identifiers import Path
 from planner.sql.native_types import family, split_declaration
-from planner.structure.model import ColumnStructure, Identity, Index, IndexPart, Reference, Sql, TableStructure, TakenNames
+from planner.structure.model import (
+    ColumnStructure,
+    Identity,
+    Index,
+    IndexPart,
+    Reference,
+    Sql,
+    TableStructure,
+    TakenNames,
+)
 from planner.types import STRING
 from workbench.connectors.sqlite.session import SqliteSession
 from workbench.plugin.sql.definitions import Clause, checks_in, created_index, references_in
 
-_CREATED = "SELECT type, name, sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql IS NOT NULL ORDER BY name"
+_CREATED = (
+    "SELECT type, name, sql FROM sqlite_master WHERE tbl_name = ? COLLATE NOCASE AND sql IS NOT NULL ORDER BY name"
+)
 
 
-def describe(session: SqliteSession, table: Table) -> TableStructure:
+def describe(session: SqliteSession, table: Table) -> TableStructure | None:
+    shadows = "SELECT 1 FROM pragma_table_list(?) WHERE type = 'shadow'"  # A virtual table keeps its data in these.
+    if session.dialect.version >= (3, 37) and session.fetch(shadows, table.path[-1]):
+        return None
     created = session.fetch(_CREATED, table.path[-1])
     statement = Clause.of(next(sql for kind, _, sql in created if kind == "table"))
     if statement.has("CREATE VIRTUAL"):
@@ -22,9 +36,11 @@ def describe(session: SqliteSession, table: Table) -> TableStructure:
         return TableStructure(table.path, columns, unmovable=(f"module {statement.after('USING').words[0].name}",))
     body, *options = statement.from_parenthesis.words
     definitions, names = body.items, [column.name for column in table.columns]
-    defaults = dict(session.fetch("SELECT name, dflt_value FROM pragma_table_xinfo(?)", table.path[-1]))
+    defaults = dict[str, str | None](session.fetch("SELECT name, dflt_value FROM pragma_table_xinfo(?)", table.path[-1]))
     columns = tuple(
-        _column(column, Clause(definition.words[1:]), defaults[column.name], _identity(session, table, column, body.text))
+        _column(
+            column, Clause(definition.words[1:]), defaults[column.name], _identity(session, table, column, body.text)
+        )
         for column, definition in zip(table.columns, definitions, strict=False)
     )
     unmovable = [f"trigger {name}" for kind, name, _ in created if kind == "trigger"]
@@ -41,7 +57,8 @@ def describe(session: SqliteSession, table: Table) -> TableStructure:
 
 def fitted(session: SqliteSession, table: TableStructure) -> TableStructure:
     """SQLite enforces no length, and takes any text as JSON. Those are kept only where all the rows keep to them."""
-    claims = {}
+    # Each claim has the test of a row that breaks it, and the column to show if none does, and if one does.
+    claims: dict[str, tuple[str, TableColumn | None, TableColumn | None]] = {}
     for each in (each.column for each in table.columns if each.column.type == STRING):
         assert each.native
         name, arguments = split_declaration(each.native.declaration)
@@ -87,7 +104,9 @@ def _column(column: TableColumn, clauses: Clause, default: str | None, identity:
 def _identity(session: SqliteSession, table: Table, column: TableColumn, body: str) -> Identity | None:
     """A key that has no index is the row id."""
     name = table.path[-1]
-    if table.primary_key != (column.name,) or session.fetch("SELECT 1 FROM pragma_index_list(?) WHERE origin = 'pk'", name):
+    if table.primary_key != (column.name,) or session.fetch(
+        "SELECT 1 FROM pragma_index_list(?) WHERE origin = 'pk'", name
+    ):
         return None
     words = (word for each in Clause.of(body).words[0].inner for word in (each, *each.inner))
     if not any(word.text.upper() == "AUTOINCREMENT" for word in words):
@@ -98,18 +117,24 @@ def _identity(session: SqliteSession, table: Table, column: TableColumn, body: s
 def _keys(session: SqliteSession, table: Table) -> Iterator[Index]:
     if table.primary_key:
         yield Index("", "primary key", tuple(map(IndexPart, table.primary_key)))
-    for (index,) in session.fetch("SELECT name FROM pragma_index_list(?) WHERE origin = 'u' ORDER BY 1", table.path[-1]):
+    for (index,) in session.fetch(
+        "SELECT name FROM pragma_index_list(?) WHERE origin = 'u' ORDER BY 1", table.path[-1]
+    ):
         parts = session.fetch("SELECT name FROM pragma_index_info(?) ORDER BY seqno", index)
         yield Index("", "unique constraint", tuple(IndexPart(name) for (name,) in parts))
 
 
 def _resolved(session: SqliteSession, key: Reference, columns: list[str]) -> Reference:
     """A foreign key may spell its names in any case, and leave out the parent's columns."""
-    found = session.fetch("SELECT name FROM sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE", *key.parent)
+    found = session.fetch(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE", *key.parent
+    )
     theirs = session.fetch("SELECT name, pk FROM pragma_table_xinfo(?) ORDER BY pk", *key.parent)
 
     def spelt(names: tuple[str, ...], known: list[str]) -> tuple[str, ...]:
         return tuple(next((each for each in known if each.lower() == name.lower()), name) for name in names)
 
     referenced = spelt(key.referenced, [name for name, _ in theirs]) or tuple(name for name, pk in theirs if pk)
-    return replace(key, columns=spelt(key.columns, columns), parent=found[0] if found else key.parent, referenced=referenced)
+    return replace(
+        key, columns=spelt(key.columns, columns), parent=found[0] if found else key.parent, referenced=referenced
+    )

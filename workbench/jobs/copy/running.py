@@ -157,7 +157,7 @@ def _load(
     target: dict[str, Any] = {"entity": FLOW_SYNTAX.escape(name)}
     if key := loader.key or (loader.mode in ("merge", "scd2") and _primary_key(loader, connector, entities[0])):
         target["key"] = list(key)
-    if loader.mode != "scd2" and (rules := _identity_rules(loader, destination, name)):
+    if loader.mode != "scd2" and (rules := identity_rules(describe_table(destination, loader.target, name))):
         target["map"] = rules
     if loader.target_format:
         target["format"] = loader.target_format.model_dump(exclude_defaults=True)
@@ -165,9 +165,8 @@ def _load(
     return CopyLoad(shown, name, loader.flow(source, target))
 
 
-def _identity_rules(loader: Loader, target: Connector, name: str) -> list[dict[str, Any]]:
+def identity_rules(table: Table | None) -> list[dict[str, Any]]:
     """Returns the rules that copy the values of identity columns, which a target takes only if a rule names them."""
-    table = describe_table(target, loader.target, name)
     names = [column.name for column in table.columns if column.is_identity] if table else []
     return [
         {"from": FLOW_SYNTAX.escape(re.escape(each)), "regex": True, "to": FLOW_SYNTAX.escape(each)} for each in names

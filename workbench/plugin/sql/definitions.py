@@ -136,7 +136,9 @@ def index_parts(parenthesis: Word, columns: Sequence[str]) -> tuple[IndexPart, .
     def part(item: Clause) -> IndexPart:
         first, *rest = (word for word in item.words if word.text.upper() not in ("ASC", "DESC"))
         prefix = int(rest.pop().text[1:-1]) if rest and re.fullmatch(r"\(\d+\)", rest[-1].text) else None
-        return IndexPart(None if rest else spelt.get(first.name, spelt.get(first.name.casefold())), item.has("DESC"), prefix)
+        return IndexPart(
+            None if rest else spelt.get(first.name, spelt.get(first.name.casefold())), item.has("DESC"), prefix
+        )
 
     return tuple(map(part, parenthesis.items))
 

@@ -59,7 +59,7 @@ class Record:
 @dataclass(kw_only=True)
 class RunRecord(Record):
     id: str
-    kind: str  # It is flow, pipeline, feed or copy.
+    kind: str  # It is flow, pipeline, feed, copy or migrate.
     name: str  # A published version is named as NAME@3.
     parent: str | None = None
     context: str | None = None

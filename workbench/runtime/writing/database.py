@@ -148,13 +148,16 @@ class DatabaseTransaction:
         if not self.writes.rolls_back_ddl and any(target.schema_changes for target in self.targets):
             self._check_early(entries)
         self.begin_changes(stagings, alone=len(stagings) == 1 and not entries)
-        if ledger:
-            with self.targets[0].error_context():
-                ledger.record(self.session, entries)
+        self.record(entries)
         self._verify_reviews()
         with ledger.checking(self.session, stagings, entries) if ledger else nullcontext():
             change_all(groups, phases_of)
         self.finish_changes(stagings)
+
+    def record(self, entries: Sequence[LedgerEntry]) -> None:
+        if self._ledger and entries:
+            with self.targets[0].error_context():
+                self._ledger.record(self.session, entries)
 
     def begin_changes(self, stagings: Sequence[StagedLoad], alone: bool) -> None:
         """Begins the transaction, locks the tables and changes their definitions."""

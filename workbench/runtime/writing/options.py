@@ -12,3 +12,5 @@ class WriteOptions:
     # This is equal for all attempts at one piece of work, so that a later one skips what has committed. The caller
     # discards the CommitReceipts once the run's success is on record.
     receipt: str | None = None
+    # The ledger exists, and no other run is expected on the entries' streams, so the rows need not wait for them.
+    is_first_load: bool = False

@@ -90,6 +90,7 @@ class BulkLoad:
         self.transaction.read_sources(requirements)
 
     def apply(self, entries: Sequence[LedgerEntry]) -> None:
+        self.transaction.record(entries)
         self.transaction.finish_changes(self.transaction.stagings)
 
 

@@ -62,7 +62,7 @@ class Writer:
         self.connectors, self.cancellation = locks.connectors, locks.cancellation
         self.locks, self.listener, self.path = locks, locks.listener, locks.path
         self.options = options or WriteOptions()
-        self.sole = sole and not (self.options.hold or self.options.entries)
+        self.sole = sole and not self.options.hold and (self.options.is_first_load or not self.options.entries)
         self.notes: list[str] = []
         self.held: list[HeldReview] | None = None
         self.keeps_rejects = not self.options.hold

@@ -6,8 +6,8 @@ from typing import cast
 
 from planner.facts import TableColumn
 from planner.sql.identifiers import Path
-from planner.sql.native_types import family, text_length
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import family, text_length
 from planner.structure.ddl import Ddl, by_meaning
 from planner.structure.model import ColumnStructure, Index, TableStructure
 from planner.types import BINARY, DATE, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType, Kind
@@ -25,6 +25,7 @@ class MySqlDdl(Ddl):
     name_bytes = 64
     actions = ("NO ACTION", "RESTRICT", "CASCADE", "SET NULL")
     inline = frozenset({"primary key"})  # The rows are stored in its order.
+    local_names = frozenset({"index"})
     length_function = "CHAR_LENGTH"
 
     def declarations(self, table: TableStructure) -> dict[str, str]:
@@ -118,9 +119,13 @@ class MySqlDdl(Ddl):
         room, parts = min(_PREFIX, _room(table, index.columns)), []
         sizes = [_size(table.column(name)) for name in index.columns]
         for part, size in zip(index.parts, sizes, strict=False):
-            is_cut = sum(sizes) > _KEY_BYTES and size > room * _CHARACTER_BYTES and not (index.is_unique or index.method)
+            is_cut = (
+                sum(sizes) > _KEY_BYTES and size > room * _CHARACTER_BYTES and not (index.is_unique or index.method)
+            )
             prefix = part.prefix or (room if is_cut else None)
-            parts.append(self.quote(part.column or "") + (f"({prefix})" if prefix else "") + " DESC" * part.is_descending)
+            parts.append(
+                self.quote(part.column or "") + (f"({prefix})" if prefix else "") + " DESC" * part.is_descending
+            )
         body = index.own.text if index.own else f"({', '.join(parts)})"
         if index.kind == "primary key":
             return f"PRIMARY KEY {body}"

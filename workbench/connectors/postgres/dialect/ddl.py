@@ -1,7 +1,7 @@
 """This module writes PostgreSQL's DDL."""
 
-from planner.sql.native_types import family
 from planner.sql.meanings import Meaning
+from planner.sql.native_types import family
 from planner.structure.ddl import Ddl, by_meaning
 from planner.structure.model import ColumnStructure, Index, TableStructure
 from planner.types import TIMESTAMP, TIMESTAMP_NTZ

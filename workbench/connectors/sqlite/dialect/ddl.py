@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-from planner.sql.expressions.render import to_sql
+from planner.diagnostics import Problem
 from planner.sql.identifiers import Path
 from planner.sql.native_types import family, text_length
 from planner.structure.ddl import Ddl
-from planner.structure.model import ColumnStructure, Index, Reference, TableStructure
-from planner.writes.references import refuse_orphans
+from planner.structure.model import Check, ColumnStructure, Index, TableStructure
 
 
 class SqliteDdl(Ddl):
     name_bytes = 255
     has_comments = False
     has_partial_indexes = has_deferral = True
-    inline = frozenset({"primary key", "check"})
+    inline = frozenset({"primary key", "check", "foreign key"})
 
     def declarations(self, table: TableStructure) -> dict[str, str]:
         numbered = (each for each in table.columns if each.identity and not self.identity_fault(table, each))
@@ -34,6 +33,12 @@ class SqliteDdl(Ddl):
         if table.primary_key != (column.name,) or not column.portable.type.is_integral:
             return "SQLite numbers only a primary key of one integer"
         return "SQLite counts only in steps of one" if column.identity and column.identity.step != 1 else None
+
+    def create(self, table: TableStructure) -> list[str]:
+        return [*super().create(table), *(self.create_index(table, each) for each in table.indexes if _is_key(each))]
+
+    def later_parts(self, table: TableStructure) -> list[Index | Check]:
+        return [part for part in super().later_parts(table) if not (isinstance(part, Index) and _is_key(part))]
 
     def definitions(self, table: TableStructure) -> list[str]:
         is_numbered = any(column.identity for column in table.columns)
@@ -55,25 +60,14 @@ class SqliteDdl(Ddl):
     def add_index(self, table: TableStructure, index: Index) -> str:
         return self.create_index(table, index)
 
-    def add_reference(self, table: TableStructure, reference: Reference) -> str:
-        """SQLite has no ALTER TABLE for this. Its manual gives these steps for a change that leaves the rows alone.
-
-        Making and dropping a table moves the schema's version on, so that other connections read the new definition.
-        """
-        end = f") {table.options}".rstrip()
-        changed = f"rtrim(substr(sql, 1, length(sql) - {len(end)}), char(10)) || "
-        changed += self.text(f",\n  {self.reference(reference)}\n{end}")
-        is_table = f"type = 'table' AND name = {self.text(table.name)}"
-        return (
-            "BEGIN IMMEDIATE; CREATE TABLE workbench_change (n); DROP TABLE workbench_change;\n"
-            f"PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = {changed} WHERE {is_table};\n"
-            "PRAGMA writable_schema = RESET; COMMIT"
-        )
-
-    def refuse_orphans(self, table: TableStructure, reference: Reference) -> str:
-        pairs = list(zip(reference.columns, reference.referenced, strict=True))
-        return to_sql(refuse_orphans(table.path, reference.parent, pairs).query.limit(1), self.dialect)
+    def create_schema(self, schema: Path) -> str:
+        raise Problem(f"SQLite has no schema '{schema[-1]}'", "Name the tables without one, as in '$1_$2'.")
 
     def drop(self, paths: Sequence[Path]) -> list[str]:
         drops = (f"DROP TABLE {self.quote(*path)}" for path in paths)
         return ["PRAGMA foreign_keys = OFF", "BEGIN IMMEDIATE", *drops, "COMMIT", "PRAGMA foreign_keys = ON"]
+
+
+def _is_key(index: Index) -> bool:
+    """Tells whether a foreign key may refer to the index, which must then be there before a child is loaded."""
+    return index.is_unique and index.is_plain and index.kind != "primary key"
