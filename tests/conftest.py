@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from tests.support.databases import KINDS, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
+from tests.support.replicas import Mirror
 from workbench.base import secrets
 from workbench.testing.scratch import ScratchDuckDb
 
@@ -133,3 +134,34 @@ def _forget_secrets():
     """One test's secret `1` or `wrong-password` would be masked in the messages of all that follow."""
     yield
     secrets.forget()
+
+
+@pytest.fixture(scope="session")
+def log_server_url(server_url):
+    from tests.support.log_servers import log_server, log_variable
+
+    with ExitStack() as running:
+        yield cache(lambda kind: os.environ.get(log_variable(kind)) or running.enter_context(log_server(kind)).url)
+
+
+@pytest.fixture
+def logged(log_server_url):
+    """Makes an empty database on a server that keeps a log. PostgreSQL drops a database's idle slots with it."""
+    with ExitStack() as made:
+
+        def make(kind):
+            database = _ON_SERVERS[kind](kind, log_server_url(kind))
+            made.callback(database.drop)
+            return database
+
+        yield make
+
+
+@pytest.fixture
+def mirror(project, logged, scratch):
+    """Makes a feed between two new databases. Only a source that is captured from its log has one."""
+
+    def make(source, capture, target="sqlite"):
+        return Mirror(project, logged(source) if capture == "log" else scratch(source), scratch(target), capture)
+
+    return make

@@ -39,7 +39,7 @@ COMMANDS = {
     "copy": _command("copy:copy", "Copy many tables or files between connections."),
     "migrate": _command("migrate:migrate", "Move tables with their structure to another database."),
     "compare": _command("compare:compare", "Compare columns and rows between connections."),
-    "feed": _command("feed:app", "Keep loading new files, or exporting new rows."),
+    "feed": _command("feed:app", "Keep loading new files, exporting new rows, or replicating tables."),
     "journal": _command("journal:app", "Capture the changes of tables, by triggers."),
     "test": _command("test:test", "Run flows on given rows, and compare with the expected ones."),
     "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),

@@ -1,7 +1,7 @@
-"""This module is `workbench feed`, which controls continuous loads and exports."""
+"""This module is `workbench feed`, which controls continuous loads, exports and replicas."""
 
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,7 +26,7 @@ Attributes = Annotated[str | None, typer.Option(metavar="JSON|@FILE", help="All 
 def create(
     ctx: typer.Context,
     name: str,
-    type: Annotated[str | None, typer.Option(metavar="load|export", help="What the feed does.")] = None,
+    type: Annotated[str | None, typer.Option(metavar="load|export|replicate", help="What the feed does.")] = None,
     attributes: Attributes = None,
     description: Annotated[str | None, typer.Option(help="What the feed is for.")] = None,
     as_json: Json = False,
@@ -112,7 +112,7 @@ def reset(
     ctx: typer.Context,
     name: FeedName,
     purge: Annotated[
-        bool, typer.Option("--purge", help="Also empty a load's table, or delete an export's files.")
+        bool, typer.Option("--purge", help="Also empty the feed's tables, or delete an export's files.")
     ] = False,
     context: ContextName = None,
     as_json: Json = False,
@@ -130,7 +130,7 @@ def drop(
     context: ContextName = None,
     as_json: Json = False,
 ) -> None:
-    """Remove a feed. Its table and files stay."""
+    """Remove a feed, and a replica's slot or triggers. Its tables and files stay."""
     if warning := feeds.drop(open_workspace(ctx, context), name, force):
         tell(warning, "warning")
     _done(name, "dropped", as_json)
@@ -144,12 +144,14 @@ def status(
     context: ContextName = None,
     as_json: Json = False,
 ) -> None:
-    """Show whether a feed is started, its last run, and each file."""
+    """Show whether a feed is started, its last run, and each file, or a replica's lag and tables."""
     workspace = open_workspace(ctx, context)
     found = [feeds.status(workspace, each, files=bool(name)) for each in ([name] if name else workspace.names("feed"))]
     if as_json:
         return emit(found[0].as_json() if name else [each.as_json() for each in found])
-    print_table(("Feed", "Type", "State", "Next run", "Last run"), map(_overview, found))
+    print_table(("Feed", "Type", "State", "Next run", "Last run", "Lag"), map(_overview, found))
+    if name and found[0].capture:
+        _show_replica(found[0])
     if name and (files := found[0].files):
         by_interest = sorted(files, key=lambda file: (file.status not in ("loaded", "exported"), file.at or ""))
         shown = sorted(files if every else by_interest[-_FILES_SHOWN:], key=lambda file: file.name)
@@ -163,10 +165,28 @@ def status(
 def _overview(feed: feeds.FeedStatus) -> tuple[str, ...]:
     last = feed.last_run and f"{feed.last_run['status']} at {_local(datetime.fromisoformat(feed.last_run['started']))}"
     state = feed.state + (", running" if feed.running else "")
-    return feed.name, feed.type, state, _local(feed.next_run) if feed.next_run else "", last or ""
+    return feed.name, feed.type, state, _local(feed.next_run) if feed.next_run else "", last or "", _lag(feed)
+
+
+def _lag(feed: feeds.FeedStatus) -> str:
+    if (seconds := feed.lag_seconds) is None:
+        return ""
+    return f"{seconds:.1f} s" if seconds < 60 else str(timedelta(seconds=round(seconds)))
+
+
+def _show_replica(feed: feeds.FeedStatus) -> None:
+    say("")
+    rows = ((table.name, table.target, table.capture, table.reason) for table in feed.tables)
+    print_table(("Table", "Target", "Capture", "Reason"), rows)
+    say(f"Capture: {feed.capture}" + (f", because {feed.capture_reason}" if feed.capture_reason else ""))
+    if feed.log_bytes is not None:
+        say(f"Log that the source must keep for it: {feed.log_bytes / 1e6:,.1f} MB")
 
 
 def _summary(result: feeds.FeedResult) -> str:
+    if result.tables:
+        changes = (counted(result.totals[f"{each}s"], each) for each in ("insert", "update", "delete"))
+        return f"{result.feed}: {', '.join(changes)} in {counted(len(result.tables), 'table')}"
     if not result.files:
         return f"{result.feed}: nothing new"
     return f"{result.feed}: {counted(result.rows_written, 'row')} written; {_tally(result.files)}"

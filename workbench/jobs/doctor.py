@@ -39,6 +39,7 @@ def examine(root: Path, context: str | None) -> Iterator[Check]:
             workspace.runtime()
             yield Check("workspace", "ok", str(workspace.root))
             yield from pool.map(lambda name: _connection(workspace, name), workspace.connections())
+            yield from (check for name in workspace.names("feed") for check in _feed(workspace, name))
     except WorkbenchError as error:
         yield Check("workspace", "error", redact(str(error)))
 
@@ -74,3 +75,10 @@ def _connection(workspace: OpenProject, name: str) -> Check:
         return Check(
             f"connection {name}", "warning" if isinstance(error, ConnectionWarning) else "error", redact(str(error))
         )
+
+
+def _feed(workspace: OpenProject, name: str) -> list[Check]:
+    from workbench.jobs.feeds.running import examine_feed
+
+    statuses: dict[str, Literal["ok", "warning", "error"]] = {"note": "ok", "warning": "warning", "error": "error"}
+    return [Check(f"feed {name}", statuses[each.severity], redact(str(each))) for each in examine_feed(workspace, name)]

@@ -36,6 +36,7 @@ class Plugin:
     dialect: type[Dialect] | None = None  # Only a database has one.
     change_capture: str | None = None  # A TriggerCapture, as `module:Class`, gives the tables journals.
     shared_state: str | None = None  # This `module:function` gives a dialect's StateSql, which `state:` needs.
+    change_log: str | None = None  # A Capture, as `module:Class`, reads the database's own log of changes.
     scripts: ScriptRules = ScriptRules()
     tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
     drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.

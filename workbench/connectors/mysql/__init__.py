@@ -30,6 +30,7 @@ PLUGIN = Plugin(
     connector="workbench.connectors.mysql.connector:MySqlConnector",
     change_capture="workbench.connectors.mysql.cdc:MySqlTriggers",
     shared_state="workbench.connectors.mysql.state:state_sql",
+    change_log="workbench.connectors.mysql.log.capture:BinaryLog",
     dialect=MySqlDialect,
     scripts=ScriptRules(has_procedures=True, has_limit_clause=True),
     tested_dialects=(MySqlDialect((9, 6)), MySqlDialect((10, 11), frozenset({"mariadb"}))),

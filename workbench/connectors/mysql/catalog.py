@@ -1,6 +1,7 @@
 """This module reads what MySQL's information schema says of tables, and what its results say of queries."""
 
 import math
+import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from planner.sql.meanings import Meaning
 from planner.sql.native_types import OPEN_DECIMAL, meaning_of, with_fitting
 from planner.types import MAX_PRECISION, STRING, decimal
 from workbench.connectors.mysql.session import MySqlSession
+from workbench.plugin.cdc import Cascade
 from workbench.plugin.connector import DatabaseError
 from workbench.plugin.sql.catalog import SAMPLE_ROWS, foreign_keys, row_bytes
 
@@ -102,6 +104,27 @@ def estimate(session: MySqlSession, sql: str) -> float | None:
         if step["select_type"] in ("SIMPLE", "PRIMARY", "UNION") and step["rows"] is not None:
             selects[step["id"]].append(float(step["rows"]) * float(step["filtered"] or 100) / 100)
     return max(1.0, sum(map(math.prod, selects.values())))
+
+
+def cascades(session: MySqlSession, schema: str) -> list[Cascade]:
+    """Reads the tables' definitions, since MariaDB hides the rules in its catalog from a user who may only read."""
+    name, found = r"`(?:[^`]|``)*`", []
+    names = rf"\(((?:{name}(?:, ?)?)+)\)"
+    key = re.compile(rf"^  CONSTRAINT {name} FOREIGN KEY {names} REFERENCES ((?:{name}\.?)+) {names}(.*)$", re.M)
+
+    def parts(text: str) -> tuple[str, ...]:
+        return tuple(each[1:-1].replace("``", "`") for each in re.findall(name, text))
+
+    children = """SELECT DISTINCT table_name FROM information_schema.key_column_usage
+                  WHERE table_schema = %s AND referenced_table_name IS NOT NULL"""
+    session.execute("SET sql_quote_show_create = 1")
+    for (child,) in session.fetch(children, schema):
+        [(_, definition)] = session.fetch(f"SHOW CREATE TABLE {session.quote(schema, child)}")
+        for columns, parent, referenced, rules in key.findall(definition):
+            if re.search("CASCADE|SET NULL|SET DEFAULT", rules):
+                path, deletes = (schema, *parts(parent))[-2:], "ON DELETE CASCADE" in rules
+                found.append(Cascade((schema, child), parts(columns), path, parts(referenced), deletes))
+    return found
 
 
 def _first_rows(session: MySqlSession, path: Path) -> int:

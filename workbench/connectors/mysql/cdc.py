@@ -1,17 +1,20 @@
 """This module captures the changes of a MySQL or MariaDB table with triggers."""
 
+import re
 from contextlib import suppress
 
 from planner.cdc.gaps import TableState
 from planner.cdc.model import ID, WINDOW
 from planner.cdc.statements import CHOSEN
 from planner.columns.column import NativeType
+from planner.diagnostics import Diagnostic
 from planner.facts import Table
 from workbench.base.errors import RunError
 from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.triggers import Row, TriggerCapture, digest_rows
 
 _NEEDS_SUPER = "1419"
+_TRUST = "Set the server's log_bin_trust_function_creators to 1, or get that right."
 
 
 class MySqlTriggers(TriggerCapture):
@@ -24,6 +27,19 @@ class MySqlTriggers(TriggerCapture):
         session.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED")
         session.execute("SET autocommit = 0")  # Otherwise the statements after a CREATE would be in no transaction.
 
+    @classmethod
+    def obstacles(cls, session: Session) -> list[Diagnostic]:
+        grants = " ".join(grant for (grant,) in session.fetch("SHOW GRANTS"))
+        [(is_strict, user)] = session.fetch(
+            "SELECT @@log_bin AND NOT @@log_bin_trust_function_creators, CURRENT_USER()"
+        )
+        if not re.search(r"\b(TRIGGER|ALL PRIVILEGES)\b", grants):
+            fix = "Grant it, and the rights to create and change tables, on the database."
+            return [Diagnostic(f"{user} lacks the right TRIGGER", fix)]
+        if is_strict and not re.search(r"\bSUPER\b|ALL PRIVILEGES ON \*\.\*", grants):
+            return [Diagnostic(f"the server keeps a binary log, so {user} needs the right SUPER for triggers", _TRUST)]
+        return []
+
     def install(self, table: Table) -> None:
         try:
             super().install(table)
@@ -31,8 +47,7 @@ class MySqlTriggers(TriggerCapture):
             if error.code != _NEEDS_SUPER:
                 raise
             message = f"{self.dialect} keeps a binary log, so creating triggers takes the SUPER right"
-            fix = "Set the server's log_bin_trust_function_creators to 1, or get that right."
-            raise RunError(message, fix) from None
+            raise RunError(message, _TRUST) from None
 
     def create_triggers(self, table: Table) -> list[str]:
         """Compares keys as bytes, because a collation may find two keys equal that a target tells apart."""

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
 from workbench.connectors.mysql import MySqlSettings, catalog, origin, structure
 from workbench.connectors.mysql.session import MySqlSession
+from workbench.plugin.cdc import Cascade
 from workbench.plugin.connector import Session
 from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
@@ -33,6 +35,7 @@ class MySqlConnector(ServerConnector[MySqlSession]):
     catalog = catalog
     structure = structure
     query_error_codes = "1052|1054|1060|1064|1146|1305"
+    outdated_snapshot_codes = "1412"
 
     def __init__(self, name: str, settings: MySqlSettings, root: Path) -> None:
         super().__init__(name, settings, root)
@@ -56,6 +59,14 @@ class MySqlConnector(ServerConnector[MySqlSession]):
 
     def try_lock(self, session: Session, prefix: str, number: int) -> bool:
         return bool(session.fetch(f"SELECT GET_LOCK('{prefix}{number}', 0)")[0][0])
+
+    def cascades(self, schemas: Sequence[str]) -> list[Cascade]:
+        with self._borrow(Cancellation()) as session:
+            return [each for schema in schemas for each in catalog.cascades(session, schema)]
+
+    def own_session(self, cancellation: Cancellation) -> MySqlSession:
+        """Returns a session that is never lent again, for the caller to close."""
+        return self._connect(cancellation, writes=False)
 
     def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))

@@ -22,6 +22,7 @@ PLUGIN = Plugin(
     connector="workbench.connectors.postgres.connector:PostgresConnector",
     change_capture="workbench.connectors.postgres.cdc:PostgresTriggers",
     shared_state="workbench.connectors.postgres.state:state_sql",
+    change_log="workbench.connectors.postgres.log.capture:PostgresLog",
     dialect=PostgresDialect,
     scripts=ScriptRules(has_procedures=True, has_limit_clause=True, one_transaction_per_text=True),
     tested_dialects=(PostgresDialect((18,), frozenset({"utf8", "icu"})),),

@@ -1,8 +1,9 @@
 """This module captures the changes of a PostgreSQL table with triggers."""
 
 from planner.cdc.gaps import TableState
+from planner.diagnostics import Diagnostic
 from planner.facts import Table
-from workbench.plugin.connector import DatabaseError
+from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.triggers import Row, TriggerCapture, digest_rows
 
 
@@ -11,6 +12,18 @@ class PostgresTriggers(TriggerCapture):
 
     id_declaration = "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY"
     events = ("row", "truncate")
+
+    @classmethod
+    def obstacles(cls, session: Session) -> list[Diagnostic]:
+        [(user, may_create, may_add)] = session.fetch("""
+            SELECT current_user::text,
+                   bool_or(has_schema_privilege(relnamespace, 'CREATE')) AND NOT pg_is_in_recovery(),
+                   bool_or(pg_has_role(relowner, 'USAGE'))
+            FROM pg_class WHERE relkind IN ('r', 'p') AND oid >= 16384 AND relpersistence <> 't'""")
+        if may_add is False:
+            return [Diagnostic(f"{user} owns no table, and so may add no triggers", "Connect as the tables' owner.")]
+        fix = "Grant it CREATE on their schema, on a server that is no standby."
+        return [Diagnostic(f"{user} may not create a journal beside the tables", fix)] if may_create is False else []
 
     def create_triggers(self, table: Table) -> list[str]:
         old, new, moved = self.log_row("OLD"), self.log_row("NEW"), self.any_key("OLD.{0}::text <> NEW.{0}::text")

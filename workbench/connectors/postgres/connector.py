@@ -25,6 +25,7 @@ class PostgresConnector(ServerConnector[PostgresSession]):
     catalog = catalog
     structure = structure
     query_error_codes = "42(?!501)..."
+    outdated_snapshot_codes = "40001"
 
     def __init__(self, name: str, settings: PostgresSettings, root: Path) -> None:
         super().__init__(name, settings, root)
@@ -64,8 +65,11 @@ class PostgresConnector(ServerConnector[PostgresSession]):
     def try_lock(self, session: Session, prefix: str, number: int) -> bool:
         return bool(session.fetch(f"SELECT pg_try_advisory_lock({number})")[0][0])
 
-    def _log_in(self) -> psycopg.Connection:
-        options = self._options()
+    def log_in_for_replication(self) -> psycopg.Connection:
+        return self._log_in(replication="database")
+
+    def _log_in(self, **more: str) -> psycopg.Connection:
+        options = self._options() | more
         if self._tunnel:  # libpq connects to `hostaddr`, and checks the certificate against `host`.
             options["hostaddr"], port = self._tunnel_address(options["host"], int(options.get("port", 5432)))
             options["port"] = str(port)

@@ -61,7 +61,7 @@ class CsvDecoder:
             direct = [False] * len(direct)
             arrays = self._split(chunk, direct)
         values = [
-            values if is_done else _decode(values, column, column.type)
+            values if is_done else decode(values, column, column.type)
             for values, column, is_done in zip(arrays, self.columns, direct, strict=True)
         ]
         return pa.RecordBatch.from_arrays(values, self.names)
@@ -89,7 +89,7 @@ class CsvDecoder:
         return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns]
 
 
-def _decode(values: pa.Array, column: Column, type: DataType) -> pa.Array:
+def decode(values: pa.Array, column: Column, type: DataType) -> pa.Array:
     import pyarrow.compute as pc
 
     match type.kind:
@@ -101,7 +101,7 @@ def _decode(values: pa.Array, column: Column, type: DataType) -> pa.Array:
             return text.parse(pc.replace_substring(values, "+00", ""), column, type)
         case Kind.ARRAY:
             lists = _lists(values, column)
-            elements = _decode(lists.values, column, type.children[0])
+            elements = decode(lists.values, column, type.children[0])
             return pa.ListArray.from_arrays(lists.offsets, elements, mask=lists.is_null())
     return text.parse(values, column, type)
 

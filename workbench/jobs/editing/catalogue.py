@@ -43,9 +43,9 @@ def file_shape(kind: Kind) -> Shape:
 
         return shape_of(PipelineFile)
     if kind == "feed":
-        from workbench.jobs.feeds.definition import Feed
+        from workbench.jobs.feeds.definition import AnyFeed
 
-        return shape_of(Feed)
+        return shape_of(AnyFeed)
     return _refined(shape_of(FlowFile), parameters=shape_of(Parameter))
 
 

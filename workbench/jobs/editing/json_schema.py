@@ -68,7 +68,7 @@ def json_schema(kind: str) -> Schema:
     from planner.flow import FlowFile
     from planner.operators import OPERATORS
     from planner.parameters import Parameter
-    from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.definition import AnyFeed
     from workbench.jobs.flow_tests.definition import FlowTest
     from workbench.jobs.pipelines.model import PipelineFile
     from workbench.jobs.pipelines.steps import STEPS
@@ -81,7 +81,7 @@ def json_schema(kind: str) -> Schema:
     kinds: dict[str, tuple[Any, dict[str, Any]]] = {
         "flow": (FlowFile, {"operators": _one_of(OPERATORS), "parameters": Parameter}),
         "pipeline": (PipelineFile, {"steps": step, "on_failure": step}),
-        "feed": (Feed, {}),
+        "feed": (AnyFeed, {}),
         "test": (FlowTest, {}),
         "workspace": (Settings, {"connections": _one_of(connections)}),
     }

@@ -1,4 +1,4 @@
-"""Feeds keep loading new files into a table, or exporting new rows into files, each exactly once."""
+"""Feeds keep loading new files into a table, exporting new rows into files, or replicating a database's tables."""
 
 from workbench.jobs.feeds.control import create, drop, due_times, reset, set_attributes, start, stop
 from workbench.jobs.feeds.results import FeedResult, FeedStatus, FileStatus

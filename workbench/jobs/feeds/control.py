@@ -19,14 +19,14 @@ def create(workspace: OpenProject, name: str, attributes: Mapping[str, Any]) -> 
     from workbench.project.editing import files
 
     if "type" not in attributes:
-        raise DefinitionError(Diagnostic("a feed needs a type", "Give --type load or --type export."))
+        raise DefinitionError(Diagnostic("a feed needs a type", "Give --type load, export or replicate."))
     _check_given(attributes)
     files.create(workspace, "feed", name, _as_written(attributes))
 
 
 def set_attributes(workspace: OpenProject, name: str, attributes: Mapping[str, Any], replace: bool = False) -> None:
     """A key may be dotted, as `table.entity`, and None removes it. With `replace`, all other attributes go."""
-    from workbench.jobs.feeds.definition import FIXED_WHILE_STARTED, Feed
+    from workbench.jobs.feeds.definition import feed_model
     from workbench.project.editing.requests import Drop, Put, applied
     from workbench.project.editing.saving import rewritten, save
 
@@ -41,8 +41,8 @@ def set_attributes(workspace: OpenProject, name: str, attributes: Mapping[str, A
     changed = rewritten(document, data)
     with FeedState(workspace, name).changing() as started:
         if started:
-            now = fixed_attributes(changed.read(Feed))
-            if key := next((key for key in FIXED_WHILE_STARTED if now[key] != started.fixed[key]), None):
+            now = fixed_attributes(changed.read(feed_model(data)))
+            if key := next((key for key, value in started.fixed.items() if now.get(key) != value), None):
                 raise _is_started(name, f"its `{key}` cannot change")
         save(changed)
 
@@ -91,8 +91,12 @@ def drop(workspace: OpenProject, name: str, force: bool = False, context: str | 
     try:
         with FeedState(workspace, name).running(Cancellation()):
             runner_of(workspace, name, started.context if started else context).drop()
-    except DefinitionError:
-        pass  # An incomplete feed has no ledger to find.
+    except DefinitionError as error:
+        # An incomplete feed has no ledger to find. But one that has run may have left a slot or triggers in its source.
+        if FeedState(workspace, name).level_at:
+            if not force:
+                raise
+            warning = f"what it keeps in its source stays: {error}"
     except WorkbenchError as error:
         if not force:
             raise
@@ -112,17 +116,18 @@ def _check_given(attributes: Mapping[str, Any]) -> None:
     from pydantic import ValidationError
 
     from planner.definition import diagnose
-    from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.definition import Feed, feed_model
 
     data = _as_written(attributes)
-    for key in ("location", "table"):
+    model = feed_model(data)
+    for key in ("location", "table") if model is Feed else ("from", "to"):
         if isinstance(given := data.get(key) or {}, dict):
             has_query = key == "table" and ("query" in given or "query" in data)
-            data[key] = {"connection": "?"} | ({} if has_query else {"entity": "?"}) | given
+            data[key] = {"connection": "?"} | ({} if has_query or model is not Feed else {"entity": "?"}) | given
     try:
-        Feed.model_validate({"format": "csv"} | data)
+        model.model_validate({"format": "csv"} | data if model is Feed else data)
     except ValidationError as error:
-        raise DefinitionError(*diagnose(error, Feed)) from None
+        raise DefinitionError(*diagnose(error, model)) from None
 
 
 def _as_written(value: Any) -> Any:

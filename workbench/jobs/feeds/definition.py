@@ -1,21 +1,24 @@
 """This module declares the fields of a feed's file."""
 
 import os
+from collections.abc import Mapping
 from datetime import timedelta
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from planner.applicability import RARE, Unless, When, unmet
 from planner.columns.mapping import MapRule
 from planner.columns.rules import ColumnRule
 from planner.definition import (
     ColumnName,
+    ConnectionName,
     DatabaseName,
     Definition,
     EntityName,
     FlowName,
     FolderName,
+    NamePattern,
     OneOrMore,
     SqlText,
     TypeName,
@@ -25,10 +28,22 @@ from planner.formats import FileFormat
 from planner.operators.rejects import RejectLimit
 from planner.operators.target import OnDrift
 
-FIXED_WHILE_STARTED = ("type", "location", "table", "key_column")
 _OF_THE_SOURCE = ("schema_", "file_name_column", "row_number_column", "max_rejects")
 _LOAD, _EXPORT = When("type", "load"), When("type", "export")
 _AnyCase = BeforeValidator(lambda text: text.lower() if isinstance(text, str) else text)
+
+
+def _in_minutes(value: Any) -> Any:
+    return f"{value}m" if str(value).replace(".", "", 1).isdigit() else value
+
+
+def _not_zero(interval: timedelta) -> timedelta:
+    if not interval:
+        raise ValueError("an interval is longer than 0")
+    return interval
+
+
+Interval = Annotated[Duration, BeforeValidator(_in_minutes), AfterValidator(_not_zero)]
 
 
 class Location(Definition):
@@ -56,6 +71,8 @@ class FeedTable(Definition):
 class Feed(Definition):
     """Loads new files into a table, or exports new rows into files, each once."""
 
+    fixed_while_started: ClassVar[set[str]] = {"type", "location", "table", "key_column"}
+
     type: Annotated[Literal["load", "export"], _AnyCase]
     """`load` takes files into the table; `export` writes the table's rows to files."""
     description: Annotated[str | None, RARE] = None
@@ -66,7 +83,7 @@ class Feed(Definition):
     """Where the rows go, or come from."""
     format: FileFormat | None = None
     """Of the files. A load goes by each file's ending unless told."""
-    interval: Duration = timedelta(minutes=15)
+    interval: Interval = timedelta(minutes=15)
     """From one run of a started feed to the next. A bare number is minutes."""
     priority: Annotated[Literal["low", "medium", "high"], _AnyCase, RARE] = "medium"
     """How many batches of files load at once: one, four, or one for each core."""
@@ -112,18 +129,6 @@ class Feed(Definition):
         rest = {key: value for key, value in data.items() if key != "query"}
         return rest | {"table": (data.get("table") or {}) | query}
 
-    @field_validator("interval", mode="before")
-    @classmethod
-    def _in_minutes(cls, value: Any) -> Any:
-        return f"{value}m" if str(value).replace(".", "", 1).isdigit() else value
-
-    @field_validator("interval")
-    @classmethod
-    def _not_zero(cls, interval: timedelta) -> timedelta:
-        if not interval:
-            raise ValueError("an interval is longer than 0")
-        return interval
-
     @model_validator(mode="after")
     def _suits_its_type(self) -> Self:
         for name, needed in unmet(self, When):
@@ -143,3 +148,47 @@ class Feed(Definition):
     @property
     def parallelism(self) -> int:
         return {"low": 1, "medium": 4, "high": min(max(os.cpu_count() or 1, 4), 64)}[self.priority]
+
+
+class ReplicatedTables(Definition):
+    connection: DatabaseName
+    """The database to read."""
+    tables: Annotated[OneOrMore[NamePattern], Field(min_length=1)] = ("*",)
+    """Names or patterns: `[orders, "sales.*"]`. A new table that matches joins in."""
+    exclude: OneOrMore[NamePattern] = ()
+    """Leaves out those that match."""
+
+
+class ReplicaTarget(Definition):
+    connection: ConnectionName
+    """A connection that can merge."""
+    entity: str = Field("$0", min_length=1)
+    """Each target's name. `$0` is the source's, without its schema, and `$1` is what a wildcard matched."""
+    replace: bool = False
+    """Lets the feed take over a table that has other rows, which it then changes or deletes."""
+
+
+class Replication(Definition):
+    """Keeps tables equal to those of another database."""
+
+    fixed_while_started: ClassVar[set[str]] = {"type", "to"}
+
+    type: Annotated[Literal["replicate"], _AnyCase]
+    """`replicate` copies the tables once, and then their changes."""
+    description: Annotated[str | None, RARE] = None
+    """What the feed is for."""
+    source: ReplicatedTables = Field(alias="from")
+    """The tables to replicate."""
+    to: ReplicaTarget
+    """Where they go."""
+    capture: Literal["auto", "log", "triggers", "compare"] = "auto"
+    """How changes are found. `auto` takes the first of the others that the source safely allows."""
+    interval: Interval = timedelta(minutes=1)
+    """How often a started feed compares the tables that nothing watches, and tries again after a failure."""
+
+
+AnyFeed = Feed | Replication
+
+
+def feed_model(data: Mapping[str, Any]) -> type[AnyFeed]:
+    return Replication if str(data.get("type")).lower() == "replicate" else Feed

@@ -1,4 +1,4 @@
-"""This module holds what both kinds of feed share: their two connections, and running the flows that they build."""
+"""This module holds what the feeds of files share: their two connections, and running the flows that they build."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, WorkbenchError
 from workbench.base.events import Listener, Path
 from workbench.jobs.feeds.definition import Feed
-from workbench.jobs.feeds.results import FeedResult, FileStatus
+from workbench.jobs.feeds.results import FeedResult, FeedStatus, FileStatus
 from workbench.jobs.flow_runs import RunRequest, run_flow
 from workbench.plugin.connector import Connector, Database
 from workbench.plugin.files import FileSystem
@@ -47,6 +47,9 @@ class FeedRunner(ABC):
 
     @abstractmethod
     def reset(self, purge: bool) -> None: ...
+
+    def describe(self, status: FeedStatus) -> None:
+        status.files = self.files()
 
     def drop(self) -> None:
         """Removes the feed's record."""

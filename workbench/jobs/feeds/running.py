@@ -18,7 +18,8 @@ from workbench.runtime.history import HistoryListener, new_run, recording
 from workbench.runtime.history.recording import status_of
 
 if TYPE_CHECKING:
-    from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.definition import AnyFeed
+    from workbench.jobs.feeds.replication.feed import ReplicateFeed
     from workbench.jobs.feeds.runner import FeedRunner
 
 _FAILURES_SHOWN = 20
@@ -61,12 +62,13 @@ def _run_once(
             with recording(workspace.history, record, cancellation):
                 runner = runner_of(workspace, name, record.context)
                 if started and started.fixed != fixed_attributes(runner.feed):
-                    message = "its type, location, table or key_column was edited while it was started"
+                    *others, last = fixed_attributes(runner.feed)
+                    message = f"its {', '.join(others)} or {last} was edited while it was started"
                     raise runner.document.error(Diagnostic(message, "Stop the feed, and start it again."))
                 try:
                     runner.run(result, HistoryListener(workspace.history, record, listener), cancellation)
                 finally:
-                    record.counts = dict.fromkeys(("rows", "inserts"), result.rows_written)
+                    record.counts = result.totals
                 _raise_failures(result, runner.feed)
         except WorkbenchError as error:
             result.status, error.result = status_of(error).value, result
@@ -78,13 +80,13 @@ def _run_once(
 
 
 def status(workspace: OpenProject, name: str, context: str | None = None, files: bool = True) -> FeedStatus:
-    """Only `files` needs the connections."""
+    """Only `files`, which also asks for a replica's tables and log, needs the connections."""
     state, document = FeedState(workspace, name), document_of(workspace, name)
     started = state.started
     context = started.context if started else context or workspace.context
     last = next(iter(workspace.history.runs(name=name, limit=1)), None)
     is_whole = {"location", "table"} <= document.data.keys() or "query" in document.data
-    return FeedStatus(
+    found = FeedStatus(
         name,
         str(document.data.get("type")).lower(),
         "started" if started else "stopped",
@@ -92,8 +94,11 @@ def status(workspace: OpenProject, name: str, context: str | None = None, files:
         context,
         started.due if started else None,
         last.as_json() if last else None,
-        runner_of(workspace, name, context).files() if files and is_whole else [],
     )
+    found.level_at(state.level_at)
+    if files and (is_whole or {"from", "to"} <= document.data.keys()):
+        runner_of(workspace, name, context).describe(found)
+    return found
 
 
 def validate_feed(
@@ -105,13 +110,32 @@ def validate_feed(
         return list(error.diagnostics)
 
 
-def runner_of(workspace: OpenProject, name: str, context: str | None, document: Document | None = None) -> FeedRunner:
+def examine_feed(workspace: OpenProject, name: str) -> list[Diagnostic]:
+    """Returns how a replica's changes are captured, and the settings and rights that its source lacks."""
+    from workbench.jobs.feeds.definition import Feed, feed_model
+    from workbench.jobs.feeds.replication.feed import ReplicateFeed
+
+    try:
+        document, started = document_of(workspace, name), FeedState(workspace, name).started
+        if feed_model(document.data) is Feed:
+            return []
+        return ReplicateFeed(workspace, name, document, started.context if started else None).examine()
+    except WorkbenchError as error:
+        return list(error.diagnostics)
+
+
+def runner_of(
+    workspace: OpenProject, name: str, context: str | None, document: Document | None = None
+) -> FeedRunner | ReplicateFeed:
+    document = document or document_of(workspace, name)
+    if (type := str(document.data.get("type")).lower()) == "replicate":
+        from workbench.jobs.feeds.replication.feed import ReplicateFeed
+
+        return ReplicateFeed(workspace, name, document, context)
     from workbench.jobs.feeds.exporting import ExportFeed
     from workbench.jobs.feeds.loading import LoadFeed
 
-    document = document or document_of(workspace, name)
-    kind = ExportFeed if str(document.data.get("type")).lower() == "export" else LoadFeed
-    return kind(workspace, name, document, context)
+    return (ExportFeed if type == "export" else LoadFeed)(workspace, name, document, context)
 
 
 def document_of(workspace: OpenProject, name: str) -> Document:
@@ -120,18 +144,16 @@ def document_of(workspace: OpenProject, name: str) -> Document:
     return workspace.document(name)
 
 
-def fixed_attributes(feed: Feed) -> dict[str, Any]:
-    from workbench.jobs.feeds.definition import FIXED_WHILE_STARTED
-
-    return feed.model_dump(mode="json", include=set(FIXED_WHILE_STARTED))
+def fixed_attributes(feed: AnyFeed) -> dict[str, Any]:
+    return feed.model_dump(mode="json", include=feed.fixed_while_started)
 
 
 def _claim_due_run(workspace: OpenProject, name: str, state: FeedState, due: datetime | None) -> bool:
     """Advances the due time, even if the feed cannot run. Returns False if it was stopped, or this run was made."""
-    from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.definition import Feed, feed_model
 
     try:
-        interval = document_of(workspace, name).read(Feed).interval
+        interval = (document := document_of(workspace, name)).read(feed_model(document.data)).interval
     except DefinitionError:
         interval = Feed.model_fields["interval"].default
     with state.changing() as started:
@@ -142,8 +164,8 @@ def _claim_due_run(workspace: OpenProject, name: str, state: FeedState, due: dat
     return True
 
 
-def _raise_failures(result: FeedResult, feed: Feed) -> None:
-    failing = ("failed",) if feed.on_change == "ignore" else ("failed", "changed")
+def _raise_failures(result: FeedResult, feed: AnyFeed) -> None:
+    failing = ("failed",) if feed.type != "replicate" and feed.on_change == "ignore" else ("failed", "changed")
     if failed := [file for file in result.files if file.status in failing]:
         error = RunError(f"{len(failed):,} of the files failed, and will be tried again next time")
         for file in failed[:_FAILURES_SHOWN]:

@@ -27,6 +27,7 @@ class FeedState:
         store = workspace.state
         self._file = store.document(f"feeds/{name}.json", _FORMAT, "this feed")
         self._halt = store.document(f"feeds/{name}.halt", _FORMAT, "this feed")  # It exists while a stop is forced.
+        self._level = store.document(f"feeds/{name}.level", _FORMAT, "this feed's lag")
         self._run_lock, self._file_lock = store.lock(f"feed {name} running"), store.lock(f"feed {name} changing")
         self._poll_seconds = store.poll_seconds
 
@@ -46,6 +47,20 @@ class FeedState:
         """Locks the state from reading to saving, so that a run which moves the due time cannot undo a stop."""
         with self._file_lock.held():
             yield self.started
+
+    @property
+    def level_at(self) -> datetime | None:
+        """Returns when a replica last had every change. An idle one notes that here, and spares its target."""
+        with suppress(ValueError):  # The file is not synced, so a crash may have damaged it.
+            return datetime.fromisoformat(kept["at"]) if (kept := self._level.read()) else None
+        return None
+
+    def note_level(self, moment: datetime | None) -> None:
+        if moment:
+            self._level.write({"at": moment.isoformat()}, sync=False)
+
+    def forget_level(self) -> None:
+        self._level.delete()
 
     @property
     def is_running(self) -> bool:

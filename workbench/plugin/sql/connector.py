@@ -30,6 +30,8 @@ class SqlConnector(Generic[S]):
     query_error_codes: ClassVar[
         str
     ]  # This pattern matches the codes of errors in a query's text, which no retry would mend.
+    # This one matches the codes of a read whose table was truncated or rewritten after the snapshot began.
+    outdated_snapshot_codes: ClassVar[str] = ""
 
     def __init__(self, name: str) -> None:
         self.name = name

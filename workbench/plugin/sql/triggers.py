@@ -7,6 +7,7 @@ from typing import Any
 
 from planner.cdc.gaps import Gap, TableState, find_gap
 from planner.cdc.statements import JournalSql
+from planner.diagnostics import Diagnostic
 from planner.facts import Table
 from workbench.plugin.connector import Session
 
@@ -22,6 +23,11 @@ class TriggerCapture(JournalSql):
     @classmethod
     def prepare(cls, session: Session) -> None:
         """Sets up a session before it begins a transaction that changes journals."""
+
+    @classmethod
+    def obstacles(cls, session: Session) -> list[Diagnostic]:
+        """Returns what keeps the user from adding triggers to any table."""
+        return []
 
     def install(self, table: Table) -> None:
         for statement in (self.create_log(table), *self.drop_triggers(), *self.create_triggers(table)):

@@ -50,7 +50,7 @@ class Journals:
         if not (capture := PLUGINS[connectors.settings[connection].type].change_capture):
             fix = "Its connector cannot capture changes. Use `incremental`, or load the table with `missing: delete`."
             raise DefinitionError(Diagnostic(f"{self.dialect} has no journals", fix))
-        self._capture: type[TriggerCapture] = resolve_name(capture)
+        self.triggers: type[TriggerCapture] = resolve_name(capture)
 
     def all(self) -> list[Journal]:
         return [Journal.parse(text) for _, text in sorted(Ledger(self.database).read(_STREAM).items())]
@@ -61,7 +61,7 @@ class Journals:
             return None
         captured = next(table for table in journal.tables if table.path == path)
         with self.database.reader(self.cancellation) as reader:
-            table = self._capture(captured, self.dialect, cast(Session, reader))
+            table = self.triggers(captured, self.dialect, cast(Session, reader))
             if not table.is_capturing():  # The next window reports the missing triggers.
                 return journal
             before, now = journal.states.get(captured.name), table.state()
@@ -91,8 +91,11 @@ class Journals:
                 statuses += [] if journal.subscribers else [plain]
         return statuses
 
-    def start(self, tables: Sequence[str], set_name: str | None = None) -> list[str]:
-        """Returns the names of the journals: one for each table, or that of the consistent set that they join."""
+    def start(self, tables: Sequence[str], set_name: str | None = None, follows_cascades: bool = False) -> list[str]:
+        """Returns the names of the journals: one for each table, or that of the consistent set that they join.
+
+        With `follows_cascades`, the caller finds the rows that a foreign key changes without firing a trigger.
+        """
         wanted = [(set_name or spell_name(table.path), table) for table in map(self._table, tables)]
         captured = [CapturedTable(table.path, table.primary_key) for _, table in wanted]
         had_ledger = TableLedger(self.database).exists
@@ -101,6 +104,9 @@ class Journals:
                 captures = list(zip(wanted, self._captures(session, captured), strict=True))
                 for (name, _), capture in captures:
                     _check_start(journals, name, capture, bool(set_name))
+                    if not follows_cascades and (cascade := capture.cascading_key()):
+                        fix = "Make it RESTRICT, load the table with `missing: delete`, or use a replicate feed."
+                        raise Problem(f"{cascade}, so changes would be lost", fix)
                 for (name, table), capture in captures:
                     journal, own = journals.get(name) or Journal(name, bool(set_name)), capture.captured
                     if not capture.is_capturing() or capture.is_outdated():
@@ -214,7 +220,7 @@ class Journals:
         ledger = TableLedger(self.database)
         with self.database.session(self.cancellation) as session:
             ledger.prepare(session, [_STREAM])
-            self._capture.prepare(session)
+            self.triggers.prepare(session)
             session.begin()
             ledger.record(session, ())  # This creates the ledger if it is not there yet.
             before = ledger.read(session, _STREAM)
@@ -279,7 +285,7 @@ class Journals:
                 session.execute(f"DROP TABLE {TABLE}")
 
     def _captures(self, session: Session, tables: Iterable[CapturedTable]) -> list[TriggerCapture]:
-        return [self._capture(table, self.dialect, session) for table in tables]
+        return [self.triggers(table, self.dialect, session) for table in tables]
 
 
 def _check_start(journals: dict[str, Journal], name: str, capture: TriggerCapture, is_set: bool) -> None:
@@ -288,9 +294,6 @@ def _check_start(journals: dict[str, Journal], name: str, capture: TriggerCaptur
         raise Problem(f"{table.name} is in the journal '{held.name}' already", "Stop that one first.")
     if name in journals and journals[name].is_set != is_set:
         raise Problem(f"there is a journal '{name}' already", "Give the set another name.")
-    if cascade := capture.cascading_key():
-        fix = "Make it RESTRICT, or load the table with `missing: delete`."
-        raise Problem(f"{cascade}, so changes would be lost", fix)
 
 
 def _journal_of(path: Path, journals: Iterable[Journal]) -> Journal | None:

@@ -31,11 +31,11 @@ def rows(stage: Stage, state: ExecutionState, resources: ExitStack) -> pa.Record
     duck = resources.enter_context(state.engines.duckdb())
     for name, scan in stage.attachments.items():
         if state.is_reading(scan):
-            _register(duck, name, state.start_reading(name, scan).result())
+            state.start_reading(name, scan).result().register(duck, name)
         else:
             _attach(duck, name, scan, state)
     for source in stage.inputs:
-        _register(duck, source.table, state.take(source, stage.place))
+        state.take(source, stage.place).register(duck, source.table)
     batches = stream(duck, to_sql(state.query(stage), DUCKDB), stage.query_columns, state.cancellation)
     return _naming_damaged_files(batches, stage.attachments.values(), state)
 
@@ -65,10 +65,6 @@ def _naming_damaged_files(
             raise
 
     return pa.RecordBatchReader.from_batches(batches.schema, watched())
-
-
-def _register(duck: duckdb.DuckDBPyConnection, name: str, spool: Spool) -> None:
-    duck.register(name, spool if spool.is_in_memory else duck.read_parquet(str(spool.parquet())))
 
 
 def _attach(duck: duckdb.DuckDBPyConnection, name: str, scan: Scan, state: ExecutionState) -> None:

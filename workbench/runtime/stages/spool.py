@@ -4,18 +4,28 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from planner.columns.column import Column
 from workbench.plugin.arrow import arrow_schema, conform
 
+if TYPE_CHECKING:
+    import duckdb
+
 _MOST_BYTES_IN_MEMORY = 64 << 20
 _ROWS_PER_GROUP = 128 * 1024
 
 
 class Spool:
-    def __init__(self, batches: pa.RecordBatchReader, columns: Sequence[Column], new_path: Callable[[], Path]) -> None:
+    def __init__(
+        self,
+        batches: pa.RecordBatchReader,
+        columns: Sequence[Column],
+        new_path: Callable[[], Path],
+        memory: int | None = None,
+    ) -> None:
         self.columns = columns
         self.rows = self.bytes = 0
         self._new_path = new_path
@@ -25,7 +35,7 @@ class Spool:
         held, counted = [], map(self._counted, batches)
         for batch in counted:
             held.append(batch)
-            if self.bytes > _MOST_BYTES_IN_MEMORY:
+            if self.bytes > (memory or _MOST_BYTES_IN_MEMORY):
                 self._write(chain(held, counted))
                 return
         self._held = held
@@ -42,6 +52,9 @@ class Spool:
         if self._held is not None:
             return pa.RecordBatchReader.from_batches(arrow_schema(self.columns), self._held)
         return conform(parquet_batches(self.parquet()), self.columns)
+
+    def register(self, duck: "duckdb.DuckDBPyConnection", name: str) -> None:
+        duck.register(name, self if self.is_in_memory else duck.read_parquet(str(self.parquet())))
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Returns the rows as a stream, which DuckDB reads without importing pyarrow's datasets and pandas."""

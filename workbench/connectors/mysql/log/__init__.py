@@ -1,0 +1,1 @@
+"""This package captures changes from the binary log of MySQL and MariaDB."""
