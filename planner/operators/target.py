@@ -60,7 +60,7 @@ class TargetOperator(Operator):
     """`append` adds, `overwrite` replaces, `merge` updates or inserts by key, `scd2` keeps each version of a key.
     `view` makes a view of the input, which must be computed wholly in that database."""
     key: Annotated[OneOrMore[ColumnName], _IF_REPLACING] = ()
-    """The target's columns that identify a row."""
+    """The target's columns that identify a row. A merge uses the table's primary key by default."""
     create: Annotated[bool, On("database", "tables")] = False
     """Creates the table if it is missing. Files need no such word."""
     owned: Annotated[bool, On("database", "tables"), RARE] = False
@@ -120,8 +120,8 @@ class TargetOperator(Operator):
         for name, needed in unmet(self, When):
             if needed.key == "mode":
                 raise ValueError(f"`{name}` is for the mode {' or '.join(needed.patterns)}, not {self.mode}")
-        if self.mode in _KEYED and not self.key:
-            raise ValueError(f"the mode {self.mode} needs a `key`: the columns that identify a row")
+        if self.mode == "scd2" and not self.key:
+            raise ValueError("the mode scd2 needs a `key`: the columns that identify a row")
         if self.mode == "scd2" and self.missing == "mark":
             raise ValueError("scd2 marks no rows; `missing: delete` ends their current version")
         if self.only_partitions and (self.where or not self.partition_by):

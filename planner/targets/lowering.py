@@ -62,6 +62,8 @@ _NARROWING_FIX = "Round, cut or convert it on purpose in an expression, or widen
 
 def lower_target(target: TargetOperator, context: Context, rows: Output) -> Output:
     destination = find_target_table(target, context.facts)
+    if target.mode == "merge" and not target.key:
+        target = destination.target = _with_primary_key(target, destination.stored)
     entries = claim(destination, context)
     if is_outgrown(destination, rows.scope, rows.relation, context):
         destination = destination.anew()
@@ -72,6 +74,14 @@ def lower_target(target: TargetOperator, context: Context, rows: Output) -> Outp
     project = Project(rows.relation, definitions, operator=context.name)
     context.roots.append(Write(project, load, operator=context.name))
     return Output(project, Scope(tuple(field.column for field in load.fields)))
+
+
+def _with_primary_key(target: TargetOperator, stored: Table | None) -> TargetOperator:
+    if not (stored and stored.primary_key):
+        reason = "has no primary key" if stored else "has no primary key to go by yet"
+        message = f"the mode merge needs a `key`, since '{target.entity}' {reason}"
+        raise Problem(message, "Name the columns that identify a row.", field=("key",))
+    return target.model_copy(update={"key": stored.primary_key})
 
 
 @dataclass

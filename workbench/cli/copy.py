@@ -23,6 +23,12 @@ def copy(
     target: common.Targets,
     mode: Annotated[str, typer.Option(metavar="append|overwrite|merge|scd2", help="How each target is written.")],
     key: Annotated[Patterns, typer.Option(metavar="COLUMN", help="The key, in place of the primary key.")] = None,
+    missing: Annotated[
+        str, typer.Option(metavar="keep|delete|mark", help="What a merge does with rows that the source lacks.")
+    ] = "keep",
+    incremental: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Copy only what is new, by a column that rises.")
+    ] = None,
     exclude: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Leave out these tables or files.")] = None,
     drop: Annotated[Patterns, typer.Option(metavar="PATTERN", help="Leave out these columns.")] = None,
     where: Annotated[str | None, typer.Option(metavar="CONDITION", help="Copy only these rows.")] = None,
@@ -32,6 +38,7 @@ def copy(
     on_drift: Annotated[Patterns, typer.Option(metavar="KIND=ACTION", help="As a target's `on_drift`.")] = None,
     parallel: Annotated[int, typer.Option(metavar="N", help="How many loads run at a time.")] = 4,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the loads, and run none.")] = False,
+    quiet: common.Quiet = False,
     context: common.ContextName = None,
     engine: common.Engine = None,
     no_pushdown: common.NoPushdown = False,
@@ -52,6 +59,8 @@ def copy(
         "copy",
         mode=mode,
         key=key or (),
+        missing=missing,
+        incremental=incremental,
         exclude=exclude or (),
         condition=where,
         columns=[*rules, {"rename": "*", "case": case}] if case else rules,
@@ -67,7 +76,7 @@ def copy(
     run = new_run("copy", f"{source} → {target}", context=workspace.context)
     refusals = workspace.reporter.refusals(run.kind, run.name, run.context)
     with cancel_on_signals() as cancellation, refusals, recording(workspace.history, run):
-        with showing_progress() as listener:
+        with showing_progress(quiet) as listener:
             listener = HistoryListener(workspace.history, run, listener)
             request = RunRequest({}, context, engine, not no_pushdown, listener, cancellation)
             result = run_loader(workspace, loader, request)
@@ -84,10 +93,19 @@ def copy(
 def _show(loads: list[CopyLoad], summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         keys = ("source", "target", "status", "rows", "seconds", "error")
-        emit({**summary, "loads": [{key: getattr(load, key) for key in keys} for load in loads]})
+        emit({**summary, "loads": [{key: getattr(load, key) for key in keys} | _changes(load) for load in loads]})
     elif "id" not in summary:
         print_table(("Source", "Target"), ((load.source, load.target) for load in loads))
     else:
-        rows = ((load.source, load.target, load.status, f"{load.rows:,}", f"{load.seconds:.1f}") for load in loads)
-        print_table(("Source", "Target", "Status", "Rows", "Seconds"), rows, right=(3, 4))
+        titles = ("Source", "Target", "Status", "Rows", "Inserts", "Updates", "Deletes", "Seconds")
+        print_table(titles, map(_row, loads), right=(3, 4, 5, 6, 7))
         say(f"{summary['status']} (run {summary['id']}): {counted(summary['rows_written'], 'row')} written")
+
+
+def _changes(load: CopyLoad) -> dict[str, int]:
+    return {name: getattr(load.counts, name) for name in ("inserts", "updates", "deletes")}
+
+
+def _row(load: CopyLoad) -> tuple[str, ...]:
+    counts = (f"{count:,}" for count in (load.rows, *_changes(load).values()))
+    return load.source, load.target, load.status, *counts, f"{load.seconds:.1f}"

@@ -10,7 +10,7 @@ import typer
 
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
-from workbench.cli.output import counted, emit, print_table, say
+from workbench.cli.output import counted, emit, print_table, say, tell
 
 if TYPE_CHECKING:
     from workbench.runtime.cdc import Journals
@@ -27,15 +27,17 @@ AllRows = Annotated[bool, typer.Option("--all-rows", help="A new subscriber firs
 def start(
     ctx: typer.Context,
     connection: Connection,
-    tables: Annotated[list[str], typer.Argument(help="Tables with a primary key.")],
+    tables: Annotated[list[str], typer.Argument(help="Tables with a primary key, as names or patterns.")],
     set_name: Annotated[str | None, typer.Option("--set", metavar="NAME", help="Put them in a consistent set.")] = None,
     subscribers: Annotated[list[str] | None, typer.Option("--subscriber", help="Also add this subscriber.")] = None,
     all_rows: AllRows = False,
     context: common.ContextName = None,
 ) -> None:
     """Add the triggers that capture changes."""
+    from workbench.jobs.copy.matching import keyed_tables
+
     with _journals(ctx, connection, context) as journals:
-        for name in journals.start(tables, set_name):
+        for name in journals.start(keyed_tables(journals.database, connection, tables, tell), set_name):
             journals.subscribe(name, subscribers or (), all_rows)
             say(f"The journal '{name}' is capturing changes.")
 

@@ -1,6 +1,6 @@
 """This module declares a data loader's settings, and builds its flow for each table or group of files."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
@@ -25,7 +25,7 @@ from workbench.base.errors import DefinitionError
 
 Job = TypeVar("Job", bound=Definition)
 
-_OF_THE_TARGET = ("mode", "allow_empty", "on_drift")
+_OF_THE_TARGET = ("mode", "missing", "allow_empty", "on_drift")
 
 
 class Loader(Definition):
@@ -49,7 +49,11 @@ class Loader(Definition):
     mode: Mode
     """How each target is written."""
     key: Annotated[OneOrMore[ColumnName], When("mode", "merge", "scd2")] = ()
-    """For `merge` and `scd2`. By default it is each source table's primary key."""
+    """For `merge` and `scd2`. By default it is each source table's primary key, or else its target's."""
+    missing: Annotated[Literal["keep", "delete", "mark"], When("mode", "merge", "scd2")] = "keep"
+    """What happens to stored rows that the source lacks."""
+    incremental: ColumnName | None = None
+    """A column that rises when a row is added or changed. Each run then copies only what is new."""
     create: bool = True
     """Creates the tables that are missing."""
     on_drift: Annotated[OnDrift, RARE] = OnDrift()
@@ -74,8 +78,9 @@ class Loader(Definition):
         def part(*keys: str) -> dict[str, Any]:
             return {key: given[key] for key in keys if key in given}
 
+        increment = {"incremental": {"column": self.incremental}} if self.incremental else {}
         steps = {
-            "source": {"connection": self.source, **source, **part("format", "columns")},
+            "source": {"connection": self.source, **source, **part("format", "columns"), **increment},
             "filter": part("condition"),
             "expression": part("bulk", "derive"),
             "target": {"connection": self.target, "create": self.create, **part(*_OF_THE_TARGET), **target},

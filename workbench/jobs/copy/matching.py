@@ -1,7 +1,7 @@
 """This module finds the tables and files that a loader copies, and names their targets."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,11 +45,11 @@ class EntityMatcher:
 
     def groups(self, to_write: bool = True) -> dict[str, list[EntityMatch]]:
         """Returns the matches, grouped by the name of their target. A view is no target `to_write`."""
-        excluded = {match.entity for text in self.loader.exclude for match in self._matches(text)}
+        excluded = {match.entity for text in self.loader.exclude for match in self.matches(text)}
         groups: dict[str, dict[str, EntityMatch]] = {}
         spellings: dict[str, str] = {}
         for index, text in enumerate(self.loader.entities):
-            if not (matches := list(self._matches(text))):
+            if not (matches := list(self.matches(text))):
                 message = f"nothing in '{self.loader.source}' matches '{text}'"
                 raise Problem(message, suggest(text, self._entities, "names"), field=("entities", index))
             for match in matches:
@@ -95,7 +95,7 @@ class EntityMatcher:
     def _entities(self) -> list[str]:
         return self.source.entities()
 
-    def _matches(self, text: str) -> Iterator[EntityMatch]:
+    def matches(self, text: str) -> Iterator[EntityMatch]:
         if pattern(text).is_exact:
             # A missing table is left for its own load to report, so that it does not hold back the others.
             known = next((name for name in self._entities if name.casefold() == text.casefold()), text)
@@ -142,6 +142,27 @@ class EntityMatcher:
         if is_folder(self.loader.to) or _has_ending(self.loader.to):
             return filled(self.loader.to)
         return filled(self.loader.to) + (self.loader.target_format or FileFormat()).ending
+
+
+def keyed_tables(database: Database, connection: str, texts: Sequence[str], tell: Callable[[str], object]) -> list[str]:
+    """Returns the tables that are named, and those with a primary key that a wildcard matches."""
+    loader = Loader.model_construct(source=connection, target=connection, entities=tuple(texts), to="$0")
+    matcher, found = EntityMatcher(loader, database, database, tell), []
+    for text in texts:
+        if not (matches := list(matcher.matches(text))):
+            raise RunError(f"nothing in '{connection}' matches '{text}'", suggest(text, database.entities(), "tables"))
+        tables = {match: describe_table(database, connection, match.entity) for match in matches}
+        paths = {table.path: table for table in tables.values() if table}
+        for match, table in tables.items():
+            if match.is_named:
+                found.append(text)
+            elif not (table and table.primary_key):
+                tell(f"'{match.entity}' is left out, because it has no primary key")
+            elif not _parent_with_the_same_columns(table, paths):
+                found.append(match.entity)
+    if not found:
+        raise RunError(f"no table of '{connection}' that matches has a primary key")
+    return list(dict.fromkeys(found))
 
 
 def describe_table(connector: Connector, connection: str, name: str) -> Table | None:

@@ -64,3 +64,13 @@ def test_a_target_that_is_part_of_another_target_stops_the_copy(project, sqlite,
     called = project.connect(src=sqlite, dst=postgres).cli("copy", "src:*", "dst", "--mode=append")
     assert called.status == 2 and "the rows of 'capitals' are also rows of 'cities'" in called.err
     assert postgres.rows("SELECT * FROM cities") == []
+
+
+def test_journals_start_for_the_keyed_tables_that_a_pattern_matches(project, postgres):
+    postgres.execute("""
+        CREATE TABLE orders (id int PRIMARY KEY); CREATE TABLE other (id int); CREATE TABLE stock (id int PRIMARY KEY);
+        CREATE TABLE offers (id int PRIMARY KEY) PARTITION BY RANGE (id);
+        CREATE TABLE offers_all PARTITION OF offers DEFAULT""")
+    called = project.connect(src=postgres).cli("journal", "start", "src", "o*")
+    assert (called.status, called.err.strip()) == (0, "'other' is left out, because it has no primary key")
+    assert [line.split("'")[1].removeprefix("public.") for line in called.out.splitlines()] == ["offers", "orders"]

@@ -91,3 +91,32 @@ def test_each_folder_is_one_source(shop):
     for name in ("a/part-1.csv", "a/part-2.csv", "b/day=1/part-1.csv", "loose.csv"):
         shop.write(f"lake/{name}", "x\n1\n")
     assert statuses(shop.json("copy", "lake:*/", "mart", "--mode=append")) == {"a": ("SUCCESS", 2), "b": ("SUCCESS", 1)}
+
+
+def changes(document):
+    return [(load["inserts"], load["updates"], load["deletes"]) for load in document["loads"]]
+
+
+def test_a_merge_deletes_what_the_source_lacks_and_counts_its_changes(shop, sqlite, duckdb_file):
+    line = ("copy", "shop:orders", "mart", "--mode=merge", "--missing=delete", "-q")
+    assert changes(shop.json(*line)) == [(2, 0, 0)]
+    sqlite.execute("DELETE FROM orders WHERE OrderId = 1; UPDATE orders SET note = 'c'")
+    sqlite.insert("orders", [(3, "d"), (4, "e")])
+    assert changes(shop.json(*line)) == [(2, 1, 1)]
+    assert duckdb_file.rows("FROM orders ORDER BY 1") == [(2, "c"), (3, "d"), (4, "e")]
+
+
+def test_an_incremental_copy_takes_each_row_once_for_each_target(shop, sqlite, duckdb_file):
+    options = ("--mode=append", "--incremental=orderid")
+    assert changes(shop.json("copy", "shop:orders", "mart", *options)) == [(2, 0, 0)]
+    sqlite.insert("orders", [(3, "d")])
+    assert changes(shop.json("copy", "shop:orders", "mart:other", *options)) == [(3, 0, 0)]
+    assert changes(shop.json("copy", "shop:orders", "mart", *options)) == [(1, 0, 0)]
+    assert duckdb_file.rows("SELECT OrderId FROM orders ORDER BY 1") == [(1,), (2,), (3,)]
+
+
+def test_a_merge_without_a_key_goes_by_the_targets_primary_key(shop, duckdb_file):
+    duckdb_file.create("stock", {"id": "int primary key", "left": "int"}, [(1, 5), (2, 5)])
+    shop.write("lake/stock.csv", "id,left\n2,4\n3,9\n")
+    assert changes(shop.json("copy", "lake:stock.csv", "mart", "--mode=merge")) == [(1, 1, 0)]
+    assert duckdb_file.rows("FROM stock ORDER BY 1") == [(1, 5), (2, 4), (3, 9)]
