@@ -36,7 +36,9 @@ def describe(session: SqliteSession, table: Table) -> TableStructure | None:
         return TableStructure(table.path, columns, unmovable=(f"module {statement.after('USING').words[0].name}",))
     body, *options = statement.from_parenthesis.words
     definitions, names = body.items, [column.name for column in table.columns]
-    defaults = dict[str, str | None](session.fetch("SELECT name, dflt_value FROM pragma_table_xinfo(?)", table.path[-1]))
+    defaults = dict[str, str | None](
+        session.fetch("SELECT name, dflt_value FROM pragma_table_xinfo(?)", table.path[-1])
+    )
     columns = tuple(
         _column(
             column, Clause(definition.words[1:]), defaults[column.name], _identity(session, table, column, body.text)

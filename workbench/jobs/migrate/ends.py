@@ -76,9 +76,7 @@ class End:
     def changing(self, names: Sequence[str]) -> Iterator[Session]:
         """Waits for other runs on these tables, and for a statement that a killed run has left on the server."""
         with ExitStack() as held:
-            locks = held.enter_context(
-                TargetLocks(self.connectors, self.state, self.cancellation, self.listener, PATH)
-            )
+            locks = held.enter_context(TargetLocks(self.connectors, self.state, self.cancellation, self.listener, PATH))
             locks.take([LockRequest(self.name, name) for name in names])
             if self.writes.has_one_writer:
                 held.enter_context(locking_file(self.database.system().identity, self.cancellation))
