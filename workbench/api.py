@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from workbench.jobs.compare.results import ComparisonResult
     from workbench.jobs.lineage.graph import LineageGraph
     from workbench.jobs.lineage.impact import Impact
-
     from workbench.jobs.migrate.results import MigrationResult
     from workbench.jobs.pipelines import PipelineResult
     from workbench.project.flow_graph import FlowGraph

@@ -57,7 +57,8 @@ class Writer(threading.Thread):
         if self.random.random() < 0.05 and self.source.kind != "sqlite":
             time.sleep(self.random.random() / 2)  # Others that began later now commit earlier.
         if self.random.random() < 0.1:
-            return self._do("ROLLBACK")
+            self._do("ROLLBACK")
+            return
         self.states[step] = state
         self._do("COMMIT")
         self.committed = step
