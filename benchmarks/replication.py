@@ -1,4 +1,4 @@
-"""Times `migrate` against pgloader, `compare`, and a replica's catching up and lag: `python -m benchmarks.replication`."""
+"""Times replicas, `migrate` against pgloader, and `compare`: `python -m benchmarks.replication`."""
 
 import json
 import subprocess
@@ -32,9 +32,8 @@ def measured(root: Path, *arguments: str) -> tuple[float, int, dict]:
     script += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)"
     started = time.perf_counter()
     command = [sys.executable, "-c", script, WORKBENCH, *arguments, "--json"]
-    document, _, memory = (
-        subprocess.run(command, cwd=root, capture_output=True, text=True).stdout.strip().rpartition("\n")
-    )
+    printed = subprocess.run(command, cwd=root, capture_output=True, text=True).stdout
+    document, _, memory = printed.strip().rpartition("\n")
     return time.perf_counter() - started, int(memory), json.loads(document)
 
 
@@ -50,12 +49,10 @@ def migrating(root: Path, mariadb: str, postgres: str) -> None:
         print(f"  {label:28} {timed(root, WORKBENCH, 'migrate', 'tpch:*', 'migrated', '-q', *options):7.1f} s")
     source, pgloader = mariadb.replace("mariadb:", "mysql:"), from_debian("pgloader") / "usr/bin/pgloader"
     print(f"  {'pgloader':28} {timed(root, pgloader, f'{source}/tpch', f'{postgres}/peer'):7.1f} s")
-    counts = [execute(f"{postgres}/{at}", f"SELECT count(*) FROM {name}") for at, name in _LINEITEMS]
+    copies = {"migrated": "lineitem", "peer": "tpch.lineitem"}
+    counts = [execute(f"{postgres}/{at}", f"SELECT count(*) FROM {name}") for at, name in copies.items()]
     if counts[0] != counts[1]:
         sys.exit(f"the two migrations differ: {counts}")
-
-
-_LINEITEMS = (("migrated", "lineitem"), ("peer", "tpch.lineitem"))
 
 
 def comparing(root: Path, postgres: str) -> None:

@@ -177,6 +177,9 @@ class Translator:
             self._left_out.append(f"{label}: {refusal.reason}")
             return None
         actions = {"DELETE": key.on_delete, "UPDATE": key.on_update}
+        if not (self._columns.is_same_kind or all(table.column(each).column.nullable for each in key.columns)):
+            # SET NULL can only fail there, as NO ACTION does, and some databases refuse to declare it.
+            actions = {event: action.replace("SET NULL", "NO ACTION") for event, action in actions.items()}
         lost = [f"ON {event} {action}" for event, action in actions.items() if action not in ddl.actions]
         if lost := lost + [key.deferral] * bool(key.deferral and not ddl.has_deferral):
             self._left_out.append(f"{' and '.join(lost)} of the {label}: {ddl.dialect} lacks that")

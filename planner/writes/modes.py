@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.facts import ForeignKey
 from planner.sql.identifiers import spell_name
 from planner.writes import sql
 from planner.writes.load import Load, OverwriteOptions
@@ -68,11 +69,28 @@ def merge(sides: MergeSql) -> LoadPhases:
                 sides.path, {load.merge.mark.name: sides.flag(load.merge.mark, True)}, sql.all_of(gone, unmarked)
             )
         else:
+            changes.clear += _free_unique_values(sides, gone)
             statement = sql.delete(sides.path, gone)
         removals.append(LoadStep(statement, ("deletes",)))
     if load.merge.mark and load.merge.deleted and load.merge.stored_order and not load.is_new:
         removals.append(_date_marks(sides, load.merge.deleted))
     return changes
+
+
+def _free_unique_values(sides: MergeSql, gone: Tree | None) -> list[LoadStep]:
+    """A parent that has no children need not wait, and a new row may want its unique values."""
+    table = sides.load.table
+    has_others = any(set(key) != set(sides.load.key) for key in (table.primary_key, *table.unique_keys) if key)
+    if not (has_others and table.referenced_by) or any(is_from(key, table) for key in table.referenced_by):
+        return []
+    childless = (sql.negated(_has_child(sides, key)) for key in table.referenced_by)
+    return [LoadStep(sql.delete(sides.path, sql.all_of(gone and gone.copy(), *childless)), ("deletes",))]
+
+
+def _has_child(sides: MergeSql, key: ForeignKey) -> Tree:
+    pairs = zip(key.columns, key.referenced, strict=True)
+    points_here = sql.all_of(*(sql.column(CHILD, own).eq(sql.column(sides.path[-1], other)) for own, other in pairs))
+    return sql.exists(sql.table(key.path, CHILD), points_here)
 
 
 def _date_marks(sides: MergeSql, deleted: Column) -> LoadStep:
@@ -187,13 +205,8 @@ def _spare_children(sides: MergeSql, doomed: Tree | None) -> list[LoadCheck]:
     for key in sides.load.table.referenced_by:
         if (key.path == sides.path and doomed is None) or any(is_from(key, table) for table in sides.cycle):
             continue
-        pairs = zip(key.columns, key.referenced, strict=True)
-        points_here = sql.all_of(
-            *(sql.column(CHILD, own).eq(sql.column(sides.path[-1], other)) for own, other in pairs)
-        )
-        has_child = sql.exists(sql.table(key.path, CHILD), points_here)
         shown = [sql.column(sides.path[-1], name) for name in key.referenced]
-        query = sql.select(shown, sides.target(), sql.all_of(doomed and doomed.copy(), has_child))
+        query = sql.select(shown, sides.target(), sql.all_of(doomed and doomed.copy(), _has_child(sides, key)))
         message = f"overwriting '{sides.load.entity}' would remove a row that '{spell_name(key.path[-1:])}' refers to"
         fix = "Keep that row in the input, or remove its references first." if sides.load.key else "Give a `key`."
         checks.append(LoadCheck(query, message, fix, key.referenced))

@@ -27,6 +27,7 @@ from planner.durations import Duration
 from planner.formats import FileFormat
 from planner.operators.rejects import RejectLimit
 from planner.operators.target import OnDrift
+from workbench.jobs.copy.definition import Loader
 
 _OF_THE_SOURCE = ("schema_", "file_name_column", "row_number_column", "max_rejects")
 _LOAD, _EXPORT = When("type", "load"), When("type", "export")
@@ -185,6 +186,13 @@ class Replication(Definition):
     """How changes are found. `auto` takes the first of the others that the source safely allows."""
     interval: Interval = timedelta(minutes=1)
     """How often a started feed compares the tables that nothing watches, and tries again after a failure."""
+
+    @property
+    def loader(self) -> Loader:
+        """Returns the copy that pairs the same tables."""
+        tables = {"entities": self.source.tables, "exclude": self.source.exclude, "to": self.to.entity}
+        ends = {"source": self.source.connection, "target": self.to.connection}
+        return Loader.model_validate({**ends, **tables, "mode": "append"})
 
 
 AnyFeed = Feed | Replication

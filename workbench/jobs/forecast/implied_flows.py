@@ -83,9 +83,14 @@ def _of_loader(
 def _of_feed(
     workspace: OpenProject, name: str, list_loads: ListLoads, into: Collection[str] | None
 ) -> Iterator[ImpliedFlow]:
-    from workbench.jobs.feeds.definition import Feed
+    from workbench.jobs.feeds.definition import Feed, Replication, feed_model
 
     document = workspace.document(name)
+    if feed_model(document.data) is Replication:
+        loader = document.read(Replication).loader
+        if into is None or loader.target in into:
+            yield from _of_loader(name, "feed", loader, list_loads, {})
+        return
     feed = document.read(Feed)
     files, table = feed.location.model_dump(), feed.table.model_dump(exclude_none=True)
 

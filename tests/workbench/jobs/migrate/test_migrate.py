@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 
+import pymysql
 import pytest
 
 pytestmark = pytest.mark.slow
@@ -98,6 +99,16 @@ def test_a_key_that_the_rows_break_is_named(shop, mariadb, postgres):
     assert called.status == 1 and "`--without placed_by`" in called.err
     assert shop.json("migrate", "shop:*", "mart", "--without", "placed_by")["status"] == "SUCCESS"
     assert postgres.rows("SELECT count(*) FROM orders") == [(3,)]
+
+
+def test_a_key_that_would_empty_a_required_column_still_guards_its_parent(project, postgres, mysql):
+    postgres.execute("""
+        CREATE TABLE parent (id int PRIMARY KEY);
+        CREATE TABLE child (id int NOT NULL REFERENCES parent ON DELETE SET NULL);
+        INSERT INTO parent VALUES (1); INSERT INTO child VALUES (1)""")
+    assert project.connect(src=postgres, dst=mysql).json("migrate", "src:*", "dst")["left_out"] == []
+    with pytest.raises(pymysql.IntegrityError):
+        mysql.execute("DELETE FROM parent")
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,13 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from planner.diagnostics import Diagnostic, Problem
+from planner.sql.identifiers import split_name
 from planner.writes.statements import sink_capabilities
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import Canceled, DefinitionError, RunError
 from workbench.base.events import Event, Listener, Message, ignore
+from workbench.jobs.compare.definition import Comparison
+from workbench.jobs.compare.tables import TableComparer
 from workbench.jobs.feeds.definition import Replication
 from workbench.jobs.feeds.identity import FeedIdentity
 from workbench.jobs.feeds.replication import flows
@@ -26,11 +29,12 @@ from workbench.jobs.feeds.replication.writing import ReplicaWriter
 from workbench.jobs.feeds.results import FeedResult, FeedStatus, TableStatus
 from workbench.jobs.feeds.state import FeedState
 from workbench.jobs.flow_runs import RunRequest
+from workbench.jobs.migrate.records import Records
 from workbench.plugin.cdc import Capture, LostChanges, Position
 from workbench.plugin.connector import Connector, Database
 from workbench.plugin.origins import origin_of
 from workbench.project import Document, OpenProject
-from workbench.runtime.execution.runtime import Runtime
+from workbench.runtime.execution.runtime import Options, Runtime
 from workbench.runtime.writing.ledger import Ledger
 
 _PACE_SECONDS = 0.25  # A stream's cycles begin at least this far apart.
@@ -47,7 +51,7 @@ class ReplicateFeed:
         record = self._record()
         with self._located():
             for table in find_tables(self.feed, self._own_connectors().pinned, self._target, lambda text: None):
-                if table.stored and not record.table(table.target):
+                if table.stored and not record.table(table.target) and not self._migrated_checksum(table):
                     self._check_takeover(table, Cancellation())
         found = self._obstacles(self.feed.capture) if self.feed.capture != "auto" else []
         return [self.document.locate(replace(each, field=("capture",))) for each in found]
@@ -161,9 +165,22 @@ class ReplicateFeed:
 
     def _check_takeover(self, table: ReplicatedTable, cancellation: Cancellation) -> None:
         assert table.stored
-        if not self.feed.to.replace and has_rows(self._target, table.stored, cancellation):
-            message = f"'{table.target}' has rows that this feed did not write, which it would change or delete"
-            raise Problem(message, "Set `replace: true` under `to` to allow that, or exclude the table.", field=("to",))
+        if self.feed.to.replace or not has_rows(self._target, table.stored, cancellation):
+            return
+        if migrated := self._migrated_checksum(table):
+            ends = Comparison(source=self.feed.source.connection, target=self.feed.to.connection, entities=("*",))
+            comparer = TableComparer(self.workspace.runtime(self.context), Options(), ends, cancellation)
+            found = comparer.compare(table.source, table.target)
+            if found.is_equal or found.checksum == migrated:
+                return
+        message = f"'{table.target}' has rows that this feed did not write, which it would change or delete"
+        raise Problem(message, "Set `replace: true` under `to` to allow that, or exclude the table.", field=("to",))
+
+    def _migrated_checksum(self, table: ReplicatedTable) -> tuple[int, int] | None:
+        """Returns the checksum of the rows that a migration from the same source table has left in the target."""
+        is_database = isinstance(self._target, Database)
+        record = Records(Ledger(self._target)).of(split_name(table.target)) if is_database else None
+        return record.checksum if record and record.source == table.watched.path else None
 
     @contextmanager
     def _writer(

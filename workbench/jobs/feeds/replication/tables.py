@@ -16,7 +16,6 @@ from planner.targets.target_table import stored_reading
 from planner.types import STRING, Kind
 from planner.writes import sql
 from workbench.base.cancellation import Cancellation
-from workbench.jobs.copy.definition import Loader
 from workbench.jobs.copy.matching import EntityMatcher
 from workbench.jobs.feeds.definition import Replication
 from workbench.jobs.feeds.replication.connections import SnapshotDatabase
@@ -83,12 +82,8 @@ def find_tables(
 ) -> list[ReplicatedTable]:
     """Describes the tables afresh. `tell` is told which matches are left out, and why."""
     source.tables.clear()
-    ends = {"source": feed.source.connection, "target": feed.to.connection, "to": feed.to.entity}
-    loader = Loader.model_validate({**ends, "entities": feed.source.tables, "mode": "merge"})
     try:
-        groups = EntityMatcher(
-            loader.model_copy(update={"exclude": feed.source.exclude}), source, target, tell
-        ).groups()
+        groups = EntityMatcher(feed.loader, source, target, tell).groups()
     except Problem as problem:
         first, *rest = problem.diagnostic.field or ("entities",)
         raise Problem(problem.diagnostic.message, problem.diagnostic.fix, field=(*_FIELDS[str(first)], *rest)) from None

@@ -34,6 +34,39 @@ def test_a_filled_table_is_taken_over_only_when_asked(feed):
     feed.level("items")
 
 
+def test_migrated_tables_are_taken_over_unless_others_have_written_to_them(feed):
+    feed.source.execute("CREATE TABLE notes (id int PRIMARY KEY); INSERT INTO notes VALUES (1)")
+    feed.project.json("migrate", "shop:*", "mart")
+    feed.source.execute("DELETE FROM items WHERE id = 1")
+    feed.target.execute("INSERT INTO notes VALUES (9)")
+    assert "'notes' has rows that this feed did not write" in feed("run-once").err
+    feed.target.execute("DELETE FROM notes WHERE id = 9")
+    feed.level("items", "notes")
+
+
+@pytest.mark.servers
+@pytest.mark.parametrize("target", ["sqlite", "postgres", "mysql", "mariadb"])
+def test_a_new_parent_may_take_the_unique_value_of_a_deleted_one(mirror, target):
+    feed = mirror("sqlite", "triggers", target)
+    feed.source.execute("""
+        CREATE TABLE users (id int PRIMARY KEY, email varchar(20) UNIQUE);
+        CREATE TABLE posts (id int PRIMARY KEY, author int REFERENCES users (id));
+        INSERT INTO users VALUES (1, 'a'), (2, 'b'); INSERT INTO posts VALUES (1, 1), (2, 2)""")
+    feed.project.json("migrate", "shop:*", "mart")
+    feed.run()
+    feed.source.execute("""
+        DELETE FROM posts WHERE id = 1; DELETE FROM users; INSERT INTO users VALUES (3, 'a'), (4, 'c');
+        UPDATE posts SET author = 4""")
+    assert feed.level("users", "posts")["tables"]["users"]["deletes"] == 2
+
+
+def test_a_flow_validates_against_a_table_that_the_feed_will_make(feed):
+    feed.project.write("flows/names.sql", "/* connection: mart */ select name from items")
+    assert feed.project.json("validate")["diagnostics"] == []
+    feed.project.write("flows/names.sql", "/* connection: mart */ select nmae from items")
+    assert "Did you mean 'name'?" in feed.project.cli("validate").err
+
+
 def test_existing_tables_keep_their_foreign_keys(mirror):
     feed = mirror("sqlite", "triggers", "postgres")
     child = "CREATE TABLE a_child (id int PRIMARY KEY, item int NOT NULL REFERENCES items (id))"
