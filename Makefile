@@ -10,11 +10,12 @@ demo: install java
 	@test ! -e demo || { echo "Keeping the last demo as demo.old"; rm -rf demo.old; mv demo demo.old; }
 	$(BIN)/workbench demo demo
 
+# A test often waits for a server, so three workers keep two cores busy.
 test: lint java
-	$(BIN)/pytest -n 2 --dist loadfile -m "not extended"
+	$(BIN)/pytest -n 3 --dist loadfile -m "not extended"
 
 test-all: lint java
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 quick: install
 	$(BIN)/pytest -n 2 --dist loadfile -m "not servers and not spark and not slow and not extended"
@@ -27,8 +28,7 @@ bench: java
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy & $(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 && wait $$!
 	$(BIN)/lint-imports
 
 # Without compiled bytecode, each command's imports take three times as long.

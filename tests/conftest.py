@@ -1,5 +1,6 @@
 """Real databases and a real Spark. A test that asks for one is marked `servers` or `spark` by that alone."""
 
+import gc
 import os
 from contextlib import ExitStack
 from functools import cache
@@ -40,6 +41,12 @@ def pytest_collection_modifyitems(config, items):
     if impossible:
         config.hook.pytest_deselected(items=impossible)
         items[:] = [item for item in items if item not in impossible]
+
+
+def pytest_collection_finish():
+    """Otherwise every full garbage collection would walk all the modules and the collected tests again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from tests.support.storage import bucket as bucket
 from tests.support.storage import s3_server as s3_server
 from workbench.runtime.spark import cluster as cluster_jobs
 
-pytestmark = [pytest.mark.servers, pytest.mark.spark]
+pytestmark = [pytest.mark.servers, pytest.mark.spark, pytest.mark.extended]
 
 ROWS = 200_000
 FLOW = {
