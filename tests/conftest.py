@@ -2,8 +2,10 @@
 
 import gc
 import os
+from collections import defaultdict
 from contextlib import ExitStack
 from functools import cache
+from zlib import crc32
 
 import pytest
 
@@ -12,6 +14,7 @@ from tests.support.replicas import Mirror
 from workbench.base import secrets
 from workbench.testing.scratch import ScratchDuckDb
 
+_PLACE = {"kind", "way", "database"}
 _ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
 
 
@@ -38,9 +41,24 @@ def pytest_collection_modifyitems(config, items):
                 impossible.append(item)
         if "spark" in item.fixturenames:
             item.add_marker("spark")
+    _extend_most_places(items)
     if impossible:
         config.hook.pytest_deselected(items=impossible)
         items[:] = [item for item in items if item not in impossible]
+
+
+def _extend_most_places(items):
+    """A test of loads runs in up to twelve places. `make test` takes two to four, and tests differ in which."""
+    places = defaultdict(list)
+    for item in items:
+        given = dict(item.callspec.params) if hasattr(item, "callspec") else {}
+        if {"runtime", "jobs"} & set(item.nodeid.split("/")) and given.keys() & _PLACE:
+            case = [part for part in item.callspec.id.split("-") if part not in map(given.get, _PLACE)]
+            places[f"{item.nodeid.partition('[')[0]} {case}"].append(item)
+    for test, cases in places.items():
+        step = max(min(len(cases) // 2, 3), 1)
+        for item in set(cases) - set(cases[crc32(test.encode()) % step :: step]):
+            item.add_marker("extended")
 
 
 def pytest_collection_finish():

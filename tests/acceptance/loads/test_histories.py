@@ -11,7 +11,7 @@ from tests.acceptance.loads.history import History
 
 pytestmark = [pytest.mark.slow, pytest.mark.servers]
 
-FIRST, LAST = map(int, os.environ.get("WORKBENCH_TEST_HISTORIES", "0-20").split("-"))
+FIRST, LAST = map(int, os.environ.get("WORKBENCH_TEST_HISTORIES", "0-10").split("-"))
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST))

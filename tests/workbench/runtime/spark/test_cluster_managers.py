@@ -15,7 +15,7 @@ import pytest
 from tests.planner.placement.shop import derive, source, target
 from tests.support.servers import free_port
 
-pytestmark = pytest.mark.spark
+pytestmark = [pytest.mark.spark, pytest.mark.extended]
 
 LOCAL = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
 

@@ -76,6 +76,7 @@ def test_the_heap_follows_the_engines_memory(tmp_path, memory, heap):
 
 
 @pytest.mark.spark
+@pytest.mark.extended
 def test_a_broken_archive_and_a_dead_jvm_are_got_over_and_a_kill_leaves_nothing(project, tmp_path, monkeypatch):
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
