@@ -24,6 +24,7 @@ bench: java
 	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.build
 	$(BIN)/python -m benchmarks.replication
+	$(BIN)/python -m benchmarks.lakes
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,12 +1,18 @@
 """This module defines the facts that the planner asks for. The workbench fetches the answers and plans again."""
 
-from collections.abc import Callable, Hashable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import StrEnum
-from typing import Any, Generic, Literal, TypeVar, cast
+from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar, cast
+
+from pydantic import GetPydanticSchema
 
 from planner.columns.column import Column, NativeType
 from planner.diagnostics import Diagnostic, Problem
+from planner.expressions.nodes import Expr
 from planner.sql.dialect import Dialect
 from planner.types import DataType
 
@@ -39,6 +45,35 @@ class System:
     dialect: Dialect | None = None  # Only a database has one.
     sink: SinkCapabilities | None = None  # A database's dialect declares this instead. Others are read-only without it.
 
+    def ledger_of(self, entity: str) -> str:
+        """Returns the table that holds a target's ledger, or nothing where the connection has one for all."""
+        return entity if self.kind == "tables" else ""
+
+
+@dataclass(frozen=True, slots=True)
+class TableVersion:
+    """An earlier version of a lake table, by its number or by a time at which it was the latest."""
+
+    number: int | None = None
+    at: datetime | None = None
+
+
+_NEVER_STORED = GetPydanticSchema(lambda _, schema_of: schema_of(type(None)))
+
+
+class TableFiles(Protocol):
+    """The files of one version of a lake table."""
+
+    @property
+    def version(self) -> int | None: ...
+
+    @property
+    def summary(self) -> str:
+        """Says which version it is, and how many files are kept and skipped."""
+
+    def pruned(self, condition: Expr, names: Mapping[Column, str]) -> Table:
+        """Leaves out the files in which no row can meet a condition. `names` has the stored name of each column."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:
@@ -47,7 +82,7 @@ class Entity:
     connection: str
     name: str | None = None
     query: str | None = None
-    reading: Hashable = None  # Files and REST sources have a planner.formats.Reading here.
+    reading: Hashable = None  # Files and REST sources have a planner.formats.Reading here, lakes a TableVersion.
 
     def __str__(self) -> str:
         return f"{self.connection}: {self.name or 'query'}"
@@ -91,6 +126,8 @@ class Table:
     is_view: bool = False
     is_foreign: bool = False  # Its rows are on another server.
     ancestors: tuple[tuple[str, ...], ...] = ()  # These tables include its rows, as a partitioned table does.
+    # Only a lake table has a snapshot, and a table that is stored with a held run has none.
+    snapshot: Annotated[TableFiles | None, _NEVER_STORED] = field(default=None, compare=False, repr=False)
 
 
 class Question(Generic[Answer]):

@@ -113,6 +113,9 @@ def _reasons(plan: Plan, upstream: Upstream) -> tuple[Reason, ...]:
             text = "its input is there" + (", and it computes this exactly" if place.connection else "")
         else:
             text = "it reads its table" if place.connection else "it reads its files"
+        scans = (scan for stage in plan.stages for scan in stage.attachments.values() if scan.operator == operator)
+        lakes = (scan.table.snapshot for scan in scans if scan.table.snapshot and scan.entity.name)
+        text += "".join(f" ({summary})" for summary in dict.fromkeys(each.summary for each in lakes) if summary)
         parts = [str(stage.place) for stage in stages if stage.place != place]
         where = f"runs on {place}" + (f", and partly on {' and '.join(dict.fromkeys(parts))}" if parts else "")
         rewrite = next((reason.rewrite for reason in own if reason.rewrite), None)

@@ -14,6 +14,7 @@ from planner.diagnostics import Problem
 from planner.expressions.build import call
 from planner.expressions.logic import any_of
 from planner.expressions.nodes import Ref, columns_of
+from planner.facts import SystemOf
 from planner.incremental.commands import arguments_of_run
 from planner.operators.questions import LogicOf, RowsIn
 from planner.operators.target import TargetOperator
@@ -38,7 +39,8 @@ class LogicChange:
     @classmethod
     def read(cls, context: Context, write: Write, analysis: FlowAnalysis, conditions: Iterable[str]) -> LogicChange:
         load, item, sources = write.load, _item(context, write), analysis.sources_of(write)
-        questions = [LogicOf(load.connection, f"logic {source.stream}") for source in sources]
+        table = context.facts[SystemOf(load.connection)].ledger_of(load.entity)
+        questions = [LogicOf(load.connection, f"logic {source.stream}", table) for source in sources]
         context.facts.require(*questions)
         texts = {question.stream: context.facts[question].get(item) for question in questions}
         takes_all = all(source.takes_all for source in sources)

@@ -237,7 +237,7 @@ class _IncrementalRun:
         return replace(marked, rows=Output(rows, marked.rows.scope))
 
     def _seen_rows_of(self, checkpoint: Checkpoint) -> SeenRows:
-        return SeenRows(self.window.context, checkpoint.connection, checkpoint.state)
+        return SeenRows(self.window.context, checkpoint.connection, checkpoint.group.table, checkpoint.state)
 
 
 def _set_floor(watermark: Watermark | None) -> int | None:

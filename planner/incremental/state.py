@@ -130,6 +130,7 @@ class IncrementalState:
 class IncrementalStateOf(StateQuestion[IncrementalState]):
     connection: str
     stream: str
+    table: str = ""  # This lake table holds the ledger.
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,11 @@ def checksums_stream(stream: str) -> str:
     return f"checksums {stream}"
 
 
-def rows_file(stream: str) -> str:
-    """Returns the file in which a folder keeps the remembered rows and their checksums."""
-    return f"{NOTES_FOLDER}/{stream_key(stream)}.parquet"
+def rows_file(stream: str, table: str = "") -> str:
+    """Returns the file in which a folder, or a lake table, keeps the remembered rows and their checksums."""
+    return f"{table and f'{table}/'}{NOTES_FOLDER}/{stream_key(stream)}.parquet"
+
+
+def ledger_table_of(entity: str) -> str:
+    """Returns the lake table whose remembered rows an entity stands for, or nothing for any other entity."""
+    return entity.rpartition(f"/{NOTES_FOLDER}/")[0]

@@ -52,3 +52,4 @@ class LogicOf(Question[dict[str, str]]):
 
     connection: str
     stream: str
+    table: str = ""  # This lake table holds the ledger.

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Annotated, Literal, Self
 
@@ -13,7 +14,7 @@ from planner.columns.scope import Scope
 from planner.columns.shaping import chosen
 from planner.definition import ConnectionName, EntityName, NamePattern, OneOrMore, SqlText, TypeName
 from planner.diagnostics import Problem, suggest
-from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf
+from planner.facts import EntitiesOf, Entity, System, SystemOf, Table, TableOf, TableVersion
 from planner.formats import REJECT_COLUMNS, REJECT_REASON, FileFormat, Reading
 from planner.incremental.state import Incremental
 from planner.operators.base import Operator, Output
@@ -24,7 +25,7 @@ from planner.operators.rejects import REJECTED, RejectLimit, reject_columns, spl
 from planner.relations import Scan
 from planner.types import DataType, parse_type
 
-_READ_AS_FILES = On("files", "rest")
+_READ_AS_FILES, _OF_LAKES = On("files", "rest"), ("version", "as_of")
 
 
 class SourceOperator(Operator):
@@ -37,6 +38,10 @@ class SourceOperator(Operator):
     """A table or view, a file, a pattern of files, or an API's path."""
     query: Annotated[SqlText | None, On("database")] = None
     """In place of `entity`: a query in the database's own SQL, which may use `:parameters`."""
+    version: Annotated[int | None, Field(ge=0), On("tables"), Unless("as_of", "incremental"), RARE] = None
+    """Reads this earlier version of a lake table. For Iceberg it is a snapshot's id, or its place in the history."""
+    as_of: Annotated[datetime | None, On("tables"), Unless("version", "incremental"), RARE] = None
+    """Reads a lake table as it was at this time, which is in UTC unless it has a zone."""
     format: Annotated[FileFormat | None, _READ_AS_FILES] = None
     """How files are read, where their ending and content do not tell."""
     schema_: Annotated[dict[str, TypeName], RARE] = Field({}, alias="schema")
@@ -70,6 +75,8 @@ class SourceOperator(Operator):
             raise ValueError("a source has `entity` or `query`, not both" if self.query else "'entity' is missing")
         if self.journal and (self.query or self.incremental):
             raise ValueError("`journal` goes with neither `query` nor `incremental`")
+        if sum(each is not None for each in (self.version, self.as_of, self.incremental)) > 1:
+            raise ValueError("a source has only one of `version`, `as_of` and `incremental`")
         if not self.drift and not self.schema_:
             raise ValueError("`drift: false` locks the shape that `schema` gives, and there is no `schema`")
         return self
@@ -83,8 +90,10 @@ class SourceOperator(Operator):
         with context.at("connection"):
             system = context.facts[SystemOf(self.connection)]
         context.settle()
-        if system.kind == "database":
-            return self._from_database(context, system, declared)
+        if system.kind in ("database", "tables"):
+            return self._from_table(context, system, declared)
+        for key in (key for key in _OF_LAKES if getattr(self, key) is not None):
+            raise Problem(f"`{key}` is for lake tables, and '{self.connection}' has none", "Remove it.", field=(key,))
         return self._from_files(context, system, declared)
 
     def _declared_types(self, context: Context) -> dict[str, DataType]:
@@ -97,12 +106,16 @@ class SourceOperator(Operator):
                 types[name] = parse_type(text)
         return types
 
-    def _from_database(self, context: Context, system: System, declared: dict[str, DataType]) -> Output:
+    def _from_table(self, context: Context, system: System, declared: dict[str, DataType]) -> Output:
         for key, _ in unmet(self, On, system.kind):
-            raise Problem(f"`{key}` is for files, and '{self.connection}' is a database", "Remove it.", field=(key,))
+            owners = "lake tables" if key in _OF_LAKES else "databases" if key in ("query", "journal") else "files"
+            kind = "is a database" if system.dialect else "holds lake tables"
+            raise Problem(f"`{key}` is for {owners}, and '{self.connection}' {kind}", "Remove it.", field=(key,))
         with context.at("query"):
             query = bind_sql(self.query, context.parameters, system.dialect) if self.query and system.dialect else None
-        entity = Entity(self.connection, self.entity, query)
+        at = self.as_of and self.as_of.replace(tzinfo=self.as_of.tzinfo or UTC)
+        version = TableVersion(self.version, at) if at or self.version is not None else None
+        entity = Entity(self.connection, self.entity, query, version)
         table = self._table(context, system, entity)
         table = with_declared_numbers(table, self.columns, declared)
 
@@ -188,7 +201,7 @@ class SourceOperator(Operator):
         except Problem as problem:
             raise problem if problem.diagnostic.field else problem.within(key) from None
         if table is None:
-            what, noun = ("table", "tables") if system.kind == "database" else ("file matching", "files")
+            what, noun = ("table", "tables") if system.kind in ("database", "tables") else ("file matching", "files")
             with context.at("connection"):
                 fix = suggest(self.entity or "", context.facts[EntitiesOf(self.connection)], noun)
             raise Problem(f"'{self.connection}' has no {what} '{self.entity}'", fix, field=(key,))

@@ -6,6 +6,7 @@ from planner.rules.context import Roots, RuleContext
 from planner.rules.expand_full_joins import expand_full_joins
 from planner.rules.hoist_sorts import hoist_sorts
 from planner.rules.prune_columns import prune_columns
+from planner.rules.prune_files import prune_files
 from planner.rules.push_filters import push_filters
 from planner.rules.push_limits import push_limits
 from planner.rules.push_prefilters import push_prefilters
@@ -28,6 +29,7 @@ RULES = (
     push_limits,
     aggregate_early,
     prune_columns,
+    prune_files,
     send_keys,
 )
 

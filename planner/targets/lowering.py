@@ -144,6 +144,10 @@ class _LoadBuilder:
         comment = made_by(self.context.flow.name) if is_new else None
         added, renamed = tuple(destination.added), tuple(destination.renamed.items())
         schema = SchemaChange(is_new, added, renamed, tuple(destination.dropped), comment, target.create)
+        if not (destination.is_files or destination.dialect):
+            is_read = reads_destination(self.rows, destination, self.context.facts)
+            snapshot = destination.stored.snapshot if destination.stored and is_read else None
+            schema = replace(schema, partition_by=partition_by, read_version=snapshot.version if snapshot else None)
         return Load(
             target.connection,
             target.entity,
@@ -282,7 +286,7 @@ class _LoadBuilder:
             return replace(versioning, last_seen=OrderColumn(kept.column, kept.target))
         if not (dialect := self.destination.dialect):
             message = f"'{self.target.entity}' has no column for '{effective.name}', so a late row could not be noticed"
-            fix = "Let the files keep it, under another name than `valid_from`."
+            fix = "Let the target keep it, under another name than `valid_from`."
             raise Problem(message, fix, field=("effective",))
         keys = [field for field in fields if field.target.name in key]
         table = last_seen_table(self.destination.table.path, keys, versioning.effective, dialect)

@@ -36,7 +36,7 @@ def claim(destination: TargetTable, context: Context) -> tuple[LedgerEntry, ...]
         message = f"'{target.entity}' is a view, which the flow {context.flow.name} is not known to have made"
         raise Problem(message, "Write another table, or drop the view.", field=("entity",))
     item = spell_name(stored.path) if stored and destination.dialect else target.entity
-    owner = context.facts[LogicOf(target.connection, _STREAM)].get(item)
+    owner = context.facts[LogicOf(target.connection, _STREAM, destination.system.ledger_of(target.entity))].get(item)
     if owner == mark:
         return ()
     if stored and _has_rows(destination, context):

@@ -221,7 +221,7 @@ def stored_reading(entity: str, format: FileFormat | None) -> Reading:
 
 def _stored_table(target: TargetOperator, system: System, facts: Facts) -> Table | None:
     dialect = system.dialect
-    for key in ("format", "partition_by"):
+    for key in ("format", "partition_by") if dialect else ("format",):
         if getattr(target, key):
             kind = "is a database" if dialect else "holds tables"
             raise Problem(f"`{key}` is for files, and '{target.connection}' {kind}", "Remove it.", field=(key,))

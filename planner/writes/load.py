@@ -148,6 +148,8 @@ class SchemaChange:
     may_create: bool = False  # The flow may create the table, and so may also change what its definition needs.
     replaces: Replaced | None = None
     indexes: tuple[Index, ...] = ()  # The table gets those of these that it lacks.
+    partition_by: tuple[str, ...] = ()  # A new lake table gets these partitions.
+    read_version: int | None = None  # The rows were computed from this version of the lake table itself.
 
     @property
     def alters(self) -> bool:

@@ -132,9 +132,12 @@ def refuse_erasing(load: Load) -> list[LoadCheck]:
     first = exp.Case(ifs=[exp.If(this=has_value.copy(), true=exp.convert(name)) for name, has_value in filled.items()])
     in_scope = exp.Paren(this=exp.var(load.where)) if load.where else None
     query = sql.select([first], sql.table(load.table.path), sql.all_of(in_scope, sql.any_of(filled.values())))
-    message = f"overwriting '{load.entity}' would erase the values of a column that nothing fills"
+    return [LoadCheck(query, *erasing(load.entity), ("column",))]
+
+
+def erasing(entity: str) -> tuple[str, str]:
     fix = "Give it a value under `map`, or set `on_drift: {removed: set_null}` or `{removed: drop}`."
-    return [LoadCheck(query, message, fix, ("column",))]
+    return f"overwriting '{entity}' would erase the values of a column that nothing fills", fix
 
 
 def emptying(entity: str, in_part: bool = False) -> tuple[str, str]:

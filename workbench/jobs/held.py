@@ -108,8 +108,9 @@ def _spool(workspace: OpenProject, run: RunRecord) -> HeldRunStore:
 def _committed(workspace: OpenProject, run: RunRecord) -> set[str]:
     """Returns the connections that an earlier commit has written before it was killed or failed."""
     connectors = workspace.runtime(run.context).connectors
-    names = {target.load.connection for target in _spool(workspace, run).read().targets}
-    return {name for name in names if run.id in Ledger(connectors[name]).read(_COMMITS, [run.id])}
+    loads = [target.load for target in _spool(workspace, run).read().targets if not target.load.is_ledger]
+    ledgers = {load.connection: Ledger(connectors[load.connection], load.entity) for load in loads}
+    return {name for name, ledger in ledgers.items() if run.id in ledger.read(_COMMITS, [run.id])}
 
 
 def _commit(workspace: OpenProject, run: RunRecord, listener: Listener, cancellation: Cancellation) -> None:

@@ -18,6 +18,7 @@ from planner.incremental.state import WATERMARK_ITEM, Watermark
 from planner.lowering import Lowered, Lowering
 from planner.operators.context import Bindings, Blocked, Context
 from planner.operators.source import SourceOperator
+from planner.operators.target import TargetOperator
 from planner.writes.load import LedgerEntry
 from workbench.base.errors import DefinitionError, raise_errors
 from workbench.project import OpenProject
@@ -99,8 +100,10 @@ def _record_logic(
 ) -> Lowered:
     flow, runtime = workspace.flow(name), workspace.runtime(context)
     lowered = runtime.lower_flow(flow, workspace.options(flow, parameters, context), refresh=True)
+    targets = [each for each in lowered.operators.values() if isinstance(each, TargetOperator)]
     for entry in lowered.logic:
-        Ledger(runtime.connectors[cast(str, entry.connection)]).record([entry])
+        target = next((each.entity for each in targets if each.connection == entry.connection), "")
+        Ledger(runtime.connectors[cast(str, entry.connection)], target).record([entry])
     return lowered
 
 
@@ -135,7 +138,8 @@ def _sources(
     for key in [operator] if operator else found:
         with workspace.locating(name):
             watermark, checkpoints = _locate(runtime, flow, options, key)
-        sources += (_Source(key, each, watermark, Ledger(runtime.connectors[each.connection])) for each in checkpoints)
+        for each in checkpoints:
+            sources.append(_Source(key, each, watermark, Ledger(runtime.connectors[each.connection], each.group.table)))
     return sources
 
 

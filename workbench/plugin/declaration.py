@@ -37,6 +37,7 @@ class Plugin:
     change_capture: str | None = None  # A TriggerCapture, as `module:Class`, gives the tables journals.
     shared_state: str | None = None  # This `module:function` gives a dialect's StateSql, which `state:` needs.
     change_log: str | None = None  # A Capture, as `module:Class`, reads the database's own log of changes.
+    extra: str | None = None  # The connector's libraries come with this extra of the package.
     scripts: ScriptRules = ScriptRules()
     tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
     drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.
@@ -47,6 +48,7 @@ class Plugin:
             connector_class = resolve_name(self.connector)
         except Exception as error:
             message = f"the connection '{name}' needs the connector for {self.title}, which does not load: {error}"
-            raise RunError(message, "`workbench doctor` checks its driver.") from error
+            fix = self.extra and f"Install it with: pip install 'flow-workbench[{self.extra}]'"
+            raise RunError(message, fix or "`workbench doctor` checks its driver.") from error
         connector: Connector = connector_class(name, settings, root)
         return connector

@@ -20,6 +20,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
+from workbench.base.errors import RunError
+
 if TYPE_CHECKING:
     import pyarrow as pa
 
@@ -36,8 +38,8 @@ class StagedWrite(Protocol):
     def discard(self) -> None: ...
 
 
-class StagedMerge(StagedWrite, Protocol):
-    counts: Mapping[str, int]  # The runtime reads "inserts", "updates" and "deletes" here after the commit.
+class CommitConflict(RunError):
+    """Another writer has come in between, so the commit has changed nothing. The staged rows are still there."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Sink(ABC):
     def locked(self) -> AbstractContextManager[object]:
         """Surrounds a commit and the reads that decide it. One thread may enter it twice.
 
-        A sink either keeps other writers out meanwhile, or fails the commit if one has come in between.
+        A sink either keeps other writers out meanwhile, or raises CommitConflict if one has come in between.
         """
 
     @abstractmethod
@@ -89,6 +91,9 @@ class Sink(ABC):
         It raises InDoubt if it cannot tell whether the commit has taken effect.
         """
 
+    def refresh(self) -> None:  # noqa: B027
+        """Forgets what it has read, after a conflict."""
+
     def lease(
         self, name: str, cancellation: Cancellation, on_wait: Callable[[], object]
     ) -> AbstractContextManager[object]:
@@ -97,16 +102,6 @@ class Sink(ABC):
 
 
 @runtime_checkable
-class MergingSink(Protocol):
-    """A sink that merges by itself, so that the stored rows need not be read and written again."""
-
-    def can_merge(self, load: Load) -> bool:
-        """Tells whether it honours all the options of this merge, or of this overwrite with `where`."""
-
-    def stage_merge(self, load: Load, rows: pa.RecordBatchReader, cancellation: Cancellation) -> StagedMerge:
-        """Takes rows with the columns `load.values`. They have passed the load's checks, so no key is repeated."""
-
-
-@runtime_checkable
 class Writable(Protocol):
-    def sink(self) -> Sink: ...
+    def sink(self, entity: str) -> Sink:
+        """Returns the sink of a target. One sink may serve them all."""

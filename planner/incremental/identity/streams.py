@@ -93,6 +93,7 @@ class StreamsOf(StateQuestion[Mapping[str, str]]):
     """The catalogue of a connection's ledger: the text of each stream, by its name."""
 
     connection: str
+    table: str = ""  # This lake table holds the ledger.
 
 
 @dataclass(frozen=True)

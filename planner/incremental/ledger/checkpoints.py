@@ -88,10 +88,10 @@ class TargetCheckpoints:
 def find_checkpoints(window: LookbackWindow, groups: Sequence[TargetGroup], query: str | None) -> list[Checkpoint]:
     """Finds the stream in each ledger. A ledger that has none yet takes the name that another has."""
     facts = window.context.facts
-    facts.require(*(StreamsOf(each.connection) for each in groups))
+    facts.require(*(StreamsOf(each.connection, each.table) for each in groups))
     searches = [_CheckpointSearch(window, each, query) for each in groups]
     found = [search.find() for search in searches]
-    taken = [name for each in groups for name in facts[StreamsOf(each.connection)]]
+    taken = [name for each in groups for name in facts[StreamsOf(each.connection, each.table)]]
     names = [*(each.stream for each in found if each.stream), searches[0].run.new_name(taken)]
     return [each if each.stream else search.named(each, names) for search, each in zip(searches, found, strict=True)]
 
@@ -117,7 +117,7 @@ class _CheckpointSearch:
     def __init__(self, window: LookbackWindow, group: TargetGroup, query: str | None) -> None:
         self._window, self._context, self._group, self._query = window, window.context, group, query
         context, self._connection = window.context, group.connection
-        self._texts = context.facts[StreamsOf(self._connection)]
+        self._texts = context.facts[StreamsOf(self._connection, group.table)]
         self._sharding = find_sharding(context)
         self.run = Stream(
             context.flow.name,
@@ -180,11 +180,11 @@ class _CheckpointSearch:
         return taken_with_other_values(self._window, self.run, self._query, self._group, among)
 
     def _state(self, name: str) -> IncrementalState:
-        return self._context.facts[IncrementalStateOf(self._connection, name)]
+        return self._context.facts[IncrementalStateOf(self._connection, name, self._group.table)]
 
     def _overlap(self, name: str) -> RowOverlap:
         state = self._state(name)
-        found = self._window.overlap(SeenRows(self._context, self._connection, state))
+        found = self._window.overlap(SeenRows(self._context, self._connection, self._group.table, state))
         return RowOverlap.FORKED if found is RowOverlap.OTHERS and has_past_rows(self._window, state) else found
 
     def _exists(self, stream: Stream) -> bool:

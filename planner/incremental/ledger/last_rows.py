@@ -92,6 +92,10 @@ class LastRowsSql:
         """A sentinel row is lost when one of its columns is no longer filled, or has changed its type."""
         return self._sides(key) is not None
 
+    def conditions(self, keys: Sequence[Key]) -> list[exp.Expr]:
+        """Returns, for each key, the condition on a stored row that has it."""
+        return [each.same_key() for each in map(self._sides, keys) if each]
+
     def lookup(self, keys: Sequence[Key]) -> exp.Select:
         """Selects, for each stored row that has one of the keys, the number of that key and the row's digest."""
         load, dialect = self.script.load, self.script.dialect

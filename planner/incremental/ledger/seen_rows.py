@@ -35,6 +35,7 @@ class SeenRows:
 
     context: Context
     connection: str
+    table: str  # This lake table holds the ledger, if the connection has none of its own.
     state: IncrementalState
     since: int | None = None  # The packs below this position are not needed, and are not read.
 
@@ -112,7 +113,7 @@ class SeenRows:
         expired = sql.any_of(ledger.below(each, floor) if each in keeps else ledger.in_stream(each) for each in streams)
         load = replace(
             load,
-            entity=load.entity if dialect else rows_file(stream),
+            entity=load.entity if dialect else rows_file(stream, self.table),
             options=MergeOptions("merge", KEY, to_sql(expired, dialect or DUCKDB), allow_empty=True, missing="delete"),
             ledger=LedgerChange(tuple(entries), is_ledger=True, leaves_out=tuple(leaves_out)),
         )
@@ -135,7 +136,7 @@ class SeenRows:
         if self.context.facts[SystemOf(self.connection)].dialect:
             entity = Entity(self.connection, table.path[-1])
         else:
-            entity = Entity(self.connection, rows_file(stream), reading=Reading())
+            entity = Entity(self.connection, rows_file(stream, self.table), reading=Reading())
         scan = Scan(tuple(columns.values()), entity, table, operator=name)
         own = Filter(scan, call("=", Ref(columns["stream"]), literal(stream_key(rows_stream(stream)))), operator=name)
         if self.since is not None:

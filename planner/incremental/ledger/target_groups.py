@@ -51,6 +51,7 @@ class _Target:
 class TargetGroup:
     connection: str
     targets: tuple[_Target, ...]
+    table: str = ""  # This lake table holds the ledger.
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -80,10 +81,11 @@ class TargetGroup:
 
     def is_empty(self, context: Context) -> bool:
         """Returns whether all targets are tables without a row."""
-        tables = (target.stored for target in self.targets if target.stored)
+        tables = ((Entity(self.connection, each.operator.entity), each.stored) for each in self.targets)
         scans = (
-            Scan((table.columns[0].scanned(),), Entity(self.connection, table.path[-1]), table, operator=context.name)
-            for table in tables
+            Scan((table.columns[0].scanned(),), entity, table, operator=context.name)
+            for entity, table in tables
+            if table
         )
         return self.has_tables and not any(has_rows(context.facts, scan) for scan in scans)
 
@@ -110,8 +112,9 @@ def find_target_groups(context: Context) -> list[TargetGroup]:
 
 
 def _group(context: Context, targets: Mapping[str, TargetOperator]) -> TargetGroup:
-    connection = next(iter(targets.values())).connection
-    return TargetGroup(connection, tuple(_target(context, name, target) for name, target in targets.items()))
+    first = next(iter(targets.values()))
+    table = context.facts[SystemOf(first.connection)].ledger_of(first.entity)
+    return TargetGroup(first.connection, tuple(_target(context, *each) for each in targets.items()), table)
 
 
 def _target(context: Context, name: str, target: TargetOperator) -> _Target:
@@ -125,11 +128,11 @@ def _target(context: Context, name: str, target: TargetOperator) -> _Target:
         place = "".join(schema if schema != ["main"] else ()) or facts[OriginOf(target.connection)].schema
         return _Target(target, written, f"{place}.{last}".removeprefix("."), True, table)
     stored = None
-    if target.mode in ("merge", "scd2"):
-        is_files = facts[SystemOf(target.connection)].kind == "files"
+    is_files = facts[SystemOf(target.connection)].kind == "files"
+    if target.mode in ("merge", "scd2") or not is_files:
         reading = stored_reading(target.entity, target.format) if is_files else None
         stored = facts[TableOf(Entity(target.connection, target.entity, reading=reading))]
-    return _Target(target, written, entity, False, stored if stored and stored.columns else None)
+    return _Target(target, written, entity, not is_files, stored if stored and stored.columns else None)
 
 
 def _takes_rows(flow: Flow, name: str) -> bool:

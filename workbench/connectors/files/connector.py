@@ -54,7 +54,7 @@ class FilesConnector:
     def system(self) -> System:
         return System("files", f"files:{self.store.identity}", sink=TRANSACTIONAL)
 
-    def sink(self) -> FolderSink:
+    def sink(self, entity: str = "") -> FolderSink:
         from workbench.connectors.files.writing.sink import FolderSink
 
         return FolderSink(self)

@@ -31,10 +31,10 @@ def refuse_lake_tables(store: Store, files: Sequence[StoredFile], base: str, mar
         if any(path.startswith(table and f"{table}/") for path in suspects) and _is_marker(store, marker):
             kind, type = MARKERS[name]
             place = f"'{table}'" if table else "the connection's folder"
-            needs = f"a connection of `type: {type}`" if type else "a connection for Hudi"
+            fix = f"Read it through a connection of `type: {type}`." if type else "Export the table to plain files."
             raise RunError(
                 f"{place} is {kind} table, so its files may hold rows that were deleted or replaced",
-                f"It needs {needs}, which this release does not have yet. Export the table to plain files instead.",
+                fix,
             )
 
 

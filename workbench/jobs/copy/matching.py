@@ -100,10 +100,14 @@ class EntityMatcher:
             # A missing table is left for its own load to report, so that it does not hold back the others.
             known = next((name for name in self._entities if name.casefold() == text.casefold()), text)
             entity = text if text in self._entities else known
-            stem = split_name(entity)[-1] if isinstance(self.source, Database) else _stem(entity)
+            is_table = self.source.system().kind in ("database", "tables")
+            stem = _last_name(entity, self.source) if is_table else _stem(entity)
             yield EntityMatch(entity, text, text, stem)
         elif isinstance(self.source, Database):
             yield from self._tables(text)
+        elif self.source.system().kind == "tables":
+            found = (entity for entity in self._entities if pattern(text).matches(entity))
+            yield from (EntityMatch(entity, text, entity, _last_name(entity, self.source)) for entity in found)
         else:
             yield from self._files(text)
 
@@ -139,9 +143,13 @@ class EntityMatcher:
 
         if isinstance(self.target, Database):
             return spell_name(tuple(map(filled, self.loader.to.split("."))))
-        if is_folder(self.loader.to) or _has_ending(self.loader.to):
+        if self.target.system().kind == "tables" or is_folder(self.loader.to) or _has_ending(self.loader.to):
             return filled(self.loader.to)
         return filled(self.loader.to) + (self.loader.target_format or FileFormat()).ending
+
+
+def _last_name(entity: str, source: Connector) -> str:
+    return split_name(entity)[-1] if isinstance(source, Database) else re.split("[./]", entity)[-1]
 
 
 def keyed_tables(database: Database, connection: str, texts: Sequence[str], tell: Callable[[str], object]) -> list[str]:

@@ -35,7 +35,7 @@ class LoadFeed(FeedRunner):
 
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger(self.database)
+        return Ledger(self.database, self.feed.table.entity or "")
 
     @cached_property
     def identity(self) -> FeedIdentity:

@@ -61,7 +61,10 @@ class FeedRunner(ABC):
 
     @cached_property
     def database(self) -> Connector:
-        return self._connector(TABLE, self.feed.table.connection, Database, "database")
+        """A lake takes the place of a database as the target of a load."""
+        found = self._connector(TABLE, self.feed.table.connection, object, "")
+        is_lake = self.feed.type == "load" and found.system().kind == "tables"
+        return found if is_lake else self._connector(TABLE, self.feed.table.connection, Database, "database")
 
     def written(self, *keys: str) -> dict[str, Any]:
         """Returns those of these attributes that the feed's file has, as they are written there."""

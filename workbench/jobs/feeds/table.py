@@ -104,7 +104,8 @@ class FeedTarget:
         return self.load.database.describe(Entity(self.load.feed.table.connection, name))
 
     def _has_rows(self, table: Table) -> bool:
-        database = cast(Database, self.load.database)
+        if not isinstance(database := self.load.database, Database):
+            return table.rows != 0
         query = sql.select([exp.convert(1)], sql.table(table.path)).limit(1)
         with suppress(DatabaseError), database.reader(Cancellation()) as reader:
             return bool(reader.fetch(to_sql(query, cast(Dialect, database.system().dialect))))

@@ -39,7 +39,9 @@ class RunSubscriptions:
             if isinstance(root, Write) and not (root.load.holds_rejects or root.load.is_ledger):
                 identity = connectors[root.load.connection].system().identity
                 by_identity.setdefault(identity, []).append(SubscribedTarget(root.load, _keeps_rows(root, flow)))
-        ledgers = {Ledger(connectors[group[0].load.connection]): group for group in by_identity.values()}
+        ledgers = {
+            Ledger(connectors[group[0].load.connection], group[0].load.entity): group for group in by_identity.values()
+        }
         self._subscriptions: list[Subscription] = [
             (SetSubscription if journal.is_set else TableSubscription)(
                 Journals(connectors, question.connection, cancellation), journal, question, ledgers

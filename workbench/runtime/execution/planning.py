@@ -59,7 +59,7 @@ class PlanningSession:
         self.engines = engines
         self.in_place = True  # A write may compute its rows inside its own database.
         self.options, self._cancellation = options, cancellation
-        self._ledgers: dict[str, Ledger] = {}
+        self._ledgers: dict[tuple[str, str], Ledger] = {}
 
     def lower(self, flow: Flow, only: str | None = None) -> Lowered:
         """Lowers the flow in passes, each of which gathers all operators' questions. A last source asks on demand."""
@@ -146,10 +146,10 @@ class PlanningSession:
         except RunError as error:
             raise Problem(error.diagnostics[0].message, error.diagnostics[0].fix) from None
 
-    def _ledger(self, connection: str) -> Ledger:
+    def _ledger(self, connection: str, table: str = "") -> Ledger:
         from workbench.runtime.writing.ledger import Ledger
 
-        return self._ledgers.setdefault(connection, Ledger(self.engines.connectors[connection]))
+        return self._ledgers.setdefault((connection, table), Ledger(self.engines.connectors[connection], table))
 
     def _describe(self, entity: Entity) -> Table | None:
         """Returns the entity's schema. Inference reads files, so a cluster does it for the files in a store."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self, cast
 
 from sqlglot import exp
 
@@ -22,14 +22,12 @@ from workbench.base.errors import RunError
 from workbench.plugin.connector import Connector, Source
 from workbench.plugin.embedded import connect_embedded
 from workbench.plugin.embedded.session import DuckDbSession
+from workbench.plugin.sink import Sink, StagedWrite
 from workbench.runtime.writing.review import StoredRows
 from workbench.runtime.writing.staging import StagedLoad
 from workbench.runtime.writing.target import TargetWrite
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_OLD = "workbench_old"
+_OLD, _CHANGES = "workbench_old", ("inserts", "updates", "deletes")
 
 
 class EmbeddedMerge:
@@ -47,24 +45,25 @@ class EmbeddedMerge:
     def __exit__(self, *error: object) -> None:
         self.session.close()
 
-    def input_rows(self) -> pa.RecordBatchReader:
-        """Returns the checked input, for a sink that merges by itself."""
-        script = self.staging.script
-        return self.session.read(to_sql(script.checked_rows(), DUCKDB), script.load.values)
-
     def change(self) -> None:
         """Applies the load to the rows that `read_stored` has read."""
         changes = self.staging.script.changes()
         self.staging.run([*changes.clear, *changes.write, *changes.prune])
 
-    def result(self) -> pa.RecordBatchReader | None:
-        """Returns all the rows that the target is to hold, or None if those are the rows that it holds already."""
+    def stage(self, sink: Sink) -> StagedWrite | None:
+        """Stages all the rows that the target is to hold, unless those are the rows that it holds already."""
         target = self.staging.target
-        if not (
-            target.load.schema.added or any(target.row_counts[count] for count in ("inserts", "updates", "deletes"))
-        ):
+        if not (target.load.schema.added or any(target.row_counts[count] for count in _CHANGES)):
             return None
-        return self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
+        rows = self.session.read(to_sql(self._select(target.load.table.path[0], self.columns), DUCKDB), self.columns)
+        return sink.stage(target.load, self.columns, rows, self.cancellation)
+
+    def forget_stored(self) -> None:
+        """Undoes `read_stored` and `change`."""
+        self.staging.run([self.staging.writes.drop(self.staging.target.load.table.path)])
+        for count in _CHANGES:
+            self.staging.target.row_counts[count] = 0
+        self._is_read = False
 
     def touched(self) -> StoredRows | None:
         load = self.staging.target.load
@@ -79,8 +78,8 @@ class EmbeddedMerge:
         columns = self._attach(())
         return (columns, self._select(_OLD, columns)) if columns else None
 
-    def read_stored(self) -> None:
-        """Reads the stored rows. The caller holds the sink's lock, so that no other run's rows are written over."""
+    def read_stored(self, also: Sequence[Mapping[str, str | None]] = ()) -> None:
+        """Reads the stored rows that the load needs, and `also` those with these keys. The caller holds the lock."""
         target, load = self.staging.target, self.staging.target.load
         if self._is_read:
             return

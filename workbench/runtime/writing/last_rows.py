@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 
@@ -44,6 +44,11 @@ def checking_last_rows(
     changes: list[LedgerEntry] = []
     yield changes
     changes += {(entry.stream, entry.item): entry for target in targets if (entry := target.after())}.values()
+
+
+def sentinel_keys(items: Iterable[str | None]) -> list[Key]:
+    """Returns the keys of the rows that a check will look for, from the ledger's items."""
+    return [each["key"] for item in items for each in json.loads(item or "[]")]
 
 
 class _CheckedTarget:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 from sqlglot import exp
@@ -57,8 +57,9 @@ class LedgerConflict(RunError):
 class Ledger:
     """A connection's ledger, for use outside a load. A load takes its entries in `WriteOptions`."""
 
-    def __init__(self, connector: Connector) -> None:
-        self.connector = connector
+    def __init__(self, connector: Connector, target: str = "") -> None:
+        """In a lake each table has a ledger of its own, so `target` is needed there."""
+        self.connector, self._table = connector, connector.system().ledger_of(target) if target else ""
         self._found: TableLedger | None = None
 
     @property
@@ -131,7 +132,10 @@ class Ledger:
             return
         from workbench.plugin.embedded import connect_embedded
 
-        source, entity = cast(Source, self.connector), Entity("", file or rows_file(stream), reading=Reading())
+        source, entity = (
+            cast(Source, self.connector),
+            Entity("", file or rows_file(stream, self._table), reading=Reading()),
+        )
         with connect_embedded() as duck:
             if table := source.describe(entity):
                 columns = tuple(Column(column.name, column.type) for column in table.columns)
@@ -156,9 +160,9 @@ class Ledger:
     def forget(self, *streams: str) -> None:
         self.record((), streams)
 
-    @property
+    @cached_property
     def sink(self) -> Sink:
-        return sink_of(self.connector)
+        return sink_of(self.connector, self._table)
 
 
 class TableLedger:
@@ -235,10 +239,10 @@ class TableLedger:
             session.execute(to_sql(statement, self.dialect))
 
 
-def sink_of(connector: Connector) -> Sink:
+def sink_of(connector: Connector, entity: str) -> Sink:
     if not isinstance(connector, Writable):
         raise RunError("the connection is read-only, because its connector cannot write", "Write to another one.")
-    return connector.sink()
+    return connector.sink(entity)
 
 
 def checkpoint_update(

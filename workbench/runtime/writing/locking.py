@@ -112,7 +112,7 @@ class TargetLocks:
 
     def _lock_file(self, request: LockRequest, connector: Connector, name: str) -> None:
         """The file lies beside the target where that is on this machine, so that other workspaces find it too."""
-        sink = connector.sink() if isinstance(connector, Writable) else None
+        sink = connector.sink(request.entity) if isinstance(connector, Writable) else None
         folder = sink.lock_folder if sink else None
         if isinstance(connector, DatabaseFileConnector):
             folder, name = connector.path.parent, f"{connector.path.name} {name}"

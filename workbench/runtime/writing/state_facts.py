@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from workbench.plugin.registry import Connectors
 
 
-def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[str], Ledger]) -> Any:
+def answer(question: Question[Any], connectors: Connectors, ledger: Callable[..., Ledger]) -> Any:
     match question:
         case OriginOf(connection):
             return origin_of(connectors[connection], connectors.root)
@@ -34,14 +34,14 @@ def answer(question: Question[Any], connectors: Connectors, ledger: Callable[[st
             return {file.path: f"{file.size} {file.modified} {file.version}" for file in files}
         case LedgerOf(connection):
             return ledger(connection).in_database.planned
-        case StreamsOf(connection):
-            return ledger(connection).read(CATALOGUE)
+        case StreamsOf(connection, table):
+            return ledger(connection, table).read(CATALOGUE)
         case Format1StreamsOf(connection):
             return ledger(connection).released_streams()
         case Format1MarkOf(connection, keys):
             return ledger(connection).released_mark(keys)
-        case IncrementalStateOf(connection, stream):
-            return ledger(connection).state(stream)
-        case LogicOf(connection, stream):
-            return ledger(connection).read(stream)
+        case IncrementalStateOf(connection, stream, table):
+            return ledger(connection, table).state(stream)
+        case LogicOf(connection, stream, table):
+            return ledger(connection, table).read(stream)
     raise AssertionError(question)

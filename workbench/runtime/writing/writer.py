@@ -197,7 +197,7 @@ class Writer:
                 self._pending[key] = (
                     kind(connector, self._resources, self.locks)
                     if isinstance(connector, Database)
-                    else SinkTransaction(connector, self._resources, self.cancellation)
+                    else SinkTransaction(connector, load.entity if load else "", self._resources, self.cancellation)
                 )
             return self._pending[key]
 

@@ -1,7 +1,7 @@
 """A connector from outside becomes a target through the Sink protocol alone. This one commits a table at a time."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pytest
@@ -17,8 +17,6 @@ class Staged:
     load: object
     columns: list
     table: pa.Table
-    merges: bool = False
-    counts: dict = field(default_factory=dict)
 
     @property
     def rows(self):
@@ -29,8 +27,6 @@ class Staged:
 
 
 class Lake(Sink, CheckpointStore):
-    """It merges plain upserts by itself, and leaves the other merges to the runtime."""
-
     def __init__(self):
         self.checkpoints, self.columns, self.tables, self.streams, self.commits = self, {}, {}, {}, []
         self.capabilities = SinkCapabilities(frozenset(("append", "overwrite", "merge")), Guarantee.TABLE)
@@ -38,7 +34,7 @@ class Lake(Sink, CheckpointStore):
     def system(self):
         return System("tables", "lake", sink=self.capabilities)
 
-    def sink(self):
+    def sink(self, entity):
         return self
 
     def entities(self):
@@ -69,21 +65,12 @@ class Lake(Sink, CheckpointStore):
     def stage(self, load, columns, rows, cancellation):
         return Staged(load, columns, rows.read_all())
 
-    def can_merge(self, load):
-        return load.mode == "merge" and load.merge.missing == "keep" and not (load.merge.deleted or load.is_new)
-
-    def stage_merge(self, load, rows, cancellation):
-        columns = [field.column for field in load.fields]
-        return Staged(load, columns, rows.read_all().select(range(len(columns))), merges=True)
-
     def commit(self, staged, checkpoints):
-        self.commits.append([(each.load.entity, each.merges) for each in staged if not each.load.is_ledger])
+        self.commits.append([each.load.entity for each in staged if not each.load.is_ledger])
         for each in staged:
             name, new = each.load.entity, each.table.to_pylist()
             old = self.tables[name].to_pylist() if name in self.tables else []
-            kept = [row for row in old if row["id"] not in [other["id"] for other in new]] if each.merges else old
-            each.counts = {"inserts": len(kept) + len(new) - len(old), "updates": len(old) - len(kept)}
-            rows = kept + new if each.merges or each.load.mode == "append" else new
+            rows = old + new if each.load.mode == "append" else new
             self.columns[name], self.tables[name] = each.columns, pa.Table.from_pylist(rows, each.table.schema)
         self.streams |= checkpoints.streams
 
@@ -109,19 +96,19 @@ def run(project, *entities, source=None, **settings):
 
 def test_each_table_has_a_commit_of_its_own(project, lake):
     run(project, "a", "b", mode="append")
-    assert lake.commits == [[("a", False)], [("b", False)]]
+    assert lake.commits == [["a"], ["b"]]
     assert lake.rows("a") == lake.rows("b") == [(1, "a"), (2, "b")]
     assert "(append), one table at a time" in project.cli("explain", "load").out
 
 
-def test_the_sink_does_the_merges_that_it_can_and_the_runtime_does_the_rest(project, lake, sqlite):
+def test_the_runtime_merges_for_a_sink(project, lake, sqlite):
     run(project, "a", mode="overwrite")
     sqlite.execute("UPDATE people SET id = id + 1")
     counts = run(project, "a", mode="merge", key="id").targets["a"]
     assert (counts.inserts, counts.updates, lake.rows("a")) == (1, 1, [(1, "a"), (2, "a"), (3, "b")])
     run(project, "a", mode="merge", key="id", missing="delete")
     assert lake.rows("a") == [(2, "a"), (3, "b")]
-    assert lake.commits[1:] == [[("a", True)], [("a", False)]]
+    assert lake.commits[1:] == [["a"], ["a"]]
     sqlite.execute("UPDATE people SET id = 7")
     with pytest.raises(RunError, match="a key is repeated"):
         run(project, "a", mode="merge", key="id")

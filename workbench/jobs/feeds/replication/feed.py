@@ -245,7 +245,7 @@ class ReplicateFeed:
     @cached_property
     def _identity(self) -> FeedIdentity:
         return FeedIdentity(
-            Ledger(self._target),
+            Ledger(self._target, _HOME),
             self.name,
             self.workspace.names("feed"),
             ending="replica",

@@ -82,7 +82,7 @@ class ReplicaWriter:
 
     def _own_turn(self, table: str) -> LedgerEntry:
         """Each table has a ledger of its own here, in which a later turn keeps out a runner with an older snapshot."""
-        stored = Ledger(self.target).read(self.record.stream).get(TURN)
+        stored = Ledger(self.target, table).read(self.record.stream).get(TURN)
         if stored and int(stored) > self.record.turn:
             raise LedgerConflict(table)
         return LedgerEntry(self.record.stream, TURN, str(self.record.turn), stored)

@@ -120,7 +120,7 @@ class Checker:
     def connection(self, name: str | None, *kinds: str, field: str = "connection") -> Plugin | None:
         """Checks a connection, and returns its plug-in if that is known before the run.
 
-        `kinds` are `database`, `files` or `rest`.
+        `kinds` are `database`, `files`, `tables` or `rest`.
         """
         declared = self.validation.workspace.settings.connections
         if name is None or references(name):
@@ -131,7 +131,11 @@ class Checker:
             return None
         type = str(declared[name].get("type"))
         with self.error_context(field):
-            if kinds and ("database" if PLUGINS[type].dialect else type) not in kinds:
+            if (
+                kinds
+                and ("database" if PLUGINS[type].dialect else type if type in ("files", "rest") else "tables")
+                not in kinds
+            ):
                 raise Problem(f"'{name}' is a {type} connection, and this needs a {' or '.join(kinds)} one")
             return PLUGINS[type]
         return None

@@ -10,6 +10,7 @@ from workbench.jobs.pipelines.steps.copy import CopyStep
 from workbench.jobs.pipelines.steps.for_each import ForEachStep
 from workbench.jobs.pipelines.steps.group import GroupStep
 from workbench.jobs.pipelines.steps.journal import JournalStep
+from workbench.jobs.pipelines.steps.optimize import OptimizeStep
 from workbench.jobs.pipelines.steps.pure import DecisionStep, ExpressionStep, MergeStep
 from workbench.jobs.pipelines.steps.refresh_schema import RefreshSchemaStep
 from workbench.jobs.pipelines.steps.repeat import RepeatStep
@@ -31,6 +32,7 @@ STEPS: dict[str, type[Step]] = {
     "spark": SparkStep,
     "check": CheckStep,
     "compare": CompareStep,
+    "optimize": OptimizeStep,
     "refresh_schema": RefreshSchemaStep,
     "journal": JournalStep,
     "variable": VariableStep,
