@@ -33,7 +33,7 @@ def _motion(id: str, keys: str, title: str, when: str = "") -> Action:
 
 EVERYWHERE = ("running", "files", "connections", "explore", "view")
 SCOPE_TITLES = {"nodes": "Operators and steps", "explorer": "Tree", "grid": "Lists and tables", "view": "Screen"}
-SCOPE_TITLES |= {"rows": "Grids of rows", "screen": "The browser, the SQL pad and the workspace's graph"}
+SCOPE_TITLES |= {"rows": "Grids of rows", "screen": "The browser and other full screens", "pad": "The SQL pad"}
 
 ACTIONS = (
     _motion("canvas.left", "left h", "Select to the left"),
@@ -130,6 +130,14 @@ ACTIONS = (
     Action("screen.refresh", "f5", "Read again"),
     _motion("screen.menu", "m", "The pane's menu"),
     Action("screen.help", "question_mark f1", "Help"),
+    Action("pad.run", "ctrl+j f5", "Run the query at the cursor", bar="Run"),
+    Action("pad.plan", "f2", "Show the plan", bar="Plan"),
+    Action("pad.history", "ctrl+r", "Earlier queries…", bar="History"),
+    Action("pad.connection", "f4", "Choose where the query runs…", bar="Connection"),
+    Action("pad.save", "ctrl+s", "Save as a flow", bar="Save"),
+    Action("pad.build", "f6", "Save the flow, and run it", bar="Build"),
+    _motion("pad.cancel", "ctrl+c", "Cancel the query, or copy the selection"),
+    Action("pad.help", "f1", "Help"),
     Action("plan.measure", "M", "Measure rows and times", bar="Measure"),
     Action("plan.copy", "y", "Copy the plan", bar="Copy"),
     Action("validation.go", "enter", "Go to the field", bar="Go to"),
@@ -194,6 +202,7 @@ ACTIONS = (
     Action("connections.settings", "", "Workspace settings: contexts, engine, functions…", "workspace"),
     Action("connections.refresh", "f5", "Read schemas and samples again", "workspace"),
     Action("explore.table", "ctrl+d", "Browse a table or a file…", "workspace"),
+    Action("explore.pad", "ctrl+g", "Open the SQL pad", "workspace"),
     Action("view.find", "slash", "Find…", "workspace"),
     Action("view.validate", "v", "Show all problems", "open"),
     Action("view.next_tab", "right_square_bracket", "Next tab", "open"),

@@ -68,7 +68,11 @@ class BackgroundTasks:
         try:
             workspace = state.opened = state.opened or Workspace(state.root, self._context)
             names = [name for name in unsaved_names(state.root) if name in workspace.names()]
-            first = [self._first] if self._first else names or workspace.names("flow") or workspace.names()
+            drawn = [name for name in (*workspace.names("flow"), *workspace.names()) if not state.is_sql(name)]
+            first = [self._first] if self._first else names or drawn
+            if self._first and state.is_sql(self._first):
+                self.app.call_later(self.app.perform, "explore.pad", self._first)
+                first, self._first = names, None
             for name in [*(name for name in names if name not in first[:1]), *first[:1]]:
                 if state.open(name).draft.recovered:
                     self.app.call_later(self.app.tell, f"Recovered unsaved edits to {name}. Undo takes them back.")

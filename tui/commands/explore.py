@@ -1,4 +1,4 @@
-"""These commands open the browser, and take a grid's rows to a flow or a file."""
+"""These commands open the browser and the SQL pad, and take a grid's rows to a flow or a file."""
 
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,12 @@ async def table(app: WorkbenchApp, connection: str | None = None, entity: str = 
 
     entity = entity or await app.ask(Picker(f"Browse {connection}", typed="last", later=listed))
     await app.ask(BrowserScreen(connection, entity))
+
+
+async def pad(app: WorkbenchApp, flow: str | None = None) -> None:
+    from tui.screens.pad.screen import PadScreen
+
+    await app.ask(PadScreen(app.state.workspace, flow))
 
 
 async def add_rows(app: WorkbenchApp, rows: Rows) -> None:
@@ -74,5 +80,5 @@ def _add_to_open_flow(app: WorkbenchApp, rows: Rows) -> None:
 
 def _back_to_canvas(app: WorkbenchApp) -> None:
     while isinstance(app.screen, FullScreen):
-        app.screen.action_abandon()
+        FullScreen.action_abandon(app.screen)
     app.main_screen.set_focus(app.main_screen.canvas)

@@ -61,6 +61,9 @@ async def new(app: WorkbenchApp) -> None:
 async def open(app: WorkbenchApp, name: str | None = None) -> None:
     offered = [Choice(each, each, kind) for kind in FOLDERS for each in app.state.workspace.names(kind)]
     name = name or str(await app.ask(Picker("Open", offered)))
+    if app.state.is_sql(name):
+        app.perform("explore.pad", name)
+        return
     try:
         app.state.open(name)
     except DefinitionError as error:

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from planner.diagnostics import Problem
 from tui.state.diagram import Wire
 from tui.state.diagram_builder import links_of
 from tui.state.document import OpenDocument
 from workbench.api import Workspace
 from workbench.base.errors import RunError
+from workbench.base.layout import SQL_ENDING
 from workbench.project.editing.draft import Draft
 from workbench.project.editing.requests import Data, Request
 
@@ -60,6 +62,9 @@ class AppState:
         """Returns a value that changes whenever the document needs another review."""
         return document, document.logic, dict(document.parameters), self.generation
 
+    def is_sql(self, name: str) -> bool:
+        return self.workspace.path_of(name).suffix == SQL_ENDING
+
     def open(self, name: str) -> OpenDocument:
         if name not in self.documents:
             document = OpenDocument(name, self.workspace.kind_of(name), Draft(self.workspace.path_of(name), self.root))
@@ -80,7 +85,8 @@ class AppState:
         self.changed()
 
     def edit(self, *requests: Request, select: str | None = None) -> None:
-        document = self.document
+        if self.is_sql((document := self.document).name):
+            raise Problem(f"{document.name} is a SQL file", "Open it from the tree to edit its text.")
         with document.draft.one_step():
             document.draft.apply(*requests)
             document.selected = select or document.selected

@@ -38,9 +38,14 @@ def read_sql_file(text: str, name: str, connections: ConnectionNames | None) -> 
 
 def query_definition(text: str, given: Mapping[str, Any], connections: ConnectionNames) -> dict[str, Any]:
     """Returns the flow of a query that writes nothing. `given` overrides the keys of its header, if it has one."""
+    header, start = read_header(text)
+    return query_flow(text[start:], header.model_copy(update={**given, "checks": {}}), connections).data
+
+
+def read_header(text: str) -> tuple[QueryHeader, int]:
+    """Returns the header, and where the query begins."""
     written, start = _header(text)
-    header = _validated(written).model_copy(update={**given, "checks": {}})
-    return query_flow(text[start:], header, connections).data
+    return _validated(written), start
 
 
 def _header(text: str) -> tuple[Node, int]:

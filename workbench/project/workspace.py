@@ -165,7 +165,7 @@ class OpenProject:
         from planner.operators import OPERATORS
 
         if document.is_sql:  # It may have been read without the names of the connections.
-            document = Document.parse(document.text, document.path, self._connection_names())
+            document = Document.parse(document.text, document.path, self.connection_names())
         flow = parse_flow(document.path.stem, document.data)
         lost_quotes = tuple(document.lost_quotes_in("operators", OPERATORS))
         return replace(flow, diagnostics=(*lost_quotes, *flow.diagnostics)) if lost_quotes else flow
@@ -178,7 +178,7 @@ class OpenProject:
         from workbench.project.sql_files import query_definition
 
         try:
-            return query_definition(query, header, self._connection_names())
+            return query_definition(query, header, self.connection_names())
         except Problem as problem:
             raise DefinitionError(problem.diagnostic) from None
 
@@ -279,9 +279,9 @@ class OpenProject:
             raise DefinitionError(problem.within("parameters", name, "default").diagnostic) from None
 
     def _load(self, path: Path) -> Document:
-        return Document.load(path, self._connection_names() if path.suffix == layout.SQL_ENDING else None)
+        return Document.load(path, self.connection_names() if path.suffix == layout.SQL_ENDING else None)
 
-    def _connection_names(self) -> ConnectionNames:
+    def connection_names(self) -> ConnectionNames:
         from planner.query_flows import ConnectionNames
 
         settings = self.settings

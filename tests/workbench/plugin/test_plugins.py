@@ -62,7 +62,10 @@ def test_the_example_passes_the_shared_suites(site):
 def test_an_unknown_type_lists_those_installed(project):
     called = project.connect(db={"type": "postgress", "password": "${env.SECRET}"}).cli("validate")
     assert called.status == 2
-    assert "unknown type 'postgress'. Did you mean 'postgres'? The installed types are: delta, duckdb, files, " in called.err
+    assert (
+        "unknown type 'postgress'. Did you mean 'postgres'? The installed types are: delta, duckdb, files, "
+        in called.err
+    )
 
 
 def install(site, name, code):

@@ -1,0 +1,1 @@
+"""The SQL pad: an editor above, and the rows of its query below."""
