@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
+from planner.applicability import RARE, When
 from planner.columns.column import Column
 from planner.columns.rules import snake_case
 from planner.columns.scope import Scope
@@ -15,6 +16,7 @@ from planner.expressions.resolve import resolve
 from planner.operators.base import Operator, Output
 from planner.operators.computing import Grouping, column_for, contains, project
 from planner.operators.context import Blocked, Context
+from planner.operators.grouping_sets import GroupingSets, cube, rollup
 
 _ALIASED = re.compile(r"(.*\S)\s+as\s+(?:(\w+)|`([^`]+)`)\s*", re.I | re.S)
 
@@ -38,17 +40,37 @@ class AggregateOperator(Operator):
     """Columns, or expressions such as `year(day) as year`. Without any, all rows are one group."""
     aggregates: dict[str, ExpressionText] = {}
     """Each new column's name and expression, such as `sum(net)`. One may use those before it."""
+    subtotals: Annotated[Literal["rollup", "cube"] | tuple[tuple[str, ...], ...] | None, RARE] = None
+    """Also gives totals over fewer keys, in which the other keys are null. `rollup` leaves keys out from the last one
+    on, and `cube` in every combination. A list names each set's keys, as in `[[region, year], [region], []]`."""
+    grouping_id: Annotated[str | None, When("subtotals"), RARE] = None
+    """Adds a column of this name, with a bit for each key that a row's total leaves out. The last key's bit is 1."""
 
     @model_validator(mode="after")
     def _gives_a_column(self) -> Self:
         if not self.group_by and not self.aggregates:
             raise ValueError("an aggregate needs `group_by`, `aggregates` or both")
+        if (self.subtotals and not self.group_by) or (self.grouping_id and not self.subtotals):
+            raise ValueError("`subtotals` needs `group_by`, and `grouping_id` needs `subtotals`")
         return self
 
+    def _sets(self, keys: Mapping[Column, Expr]) -> list[list[Expr]]:
+        if isinstance(self.subtotals, str):
+            return (rollup if self.subtotals == "rollup" else cube)([[key] for key in keys.values()])
+        named = Scope(tuple(keys))
+        return [[keys[named.column(name)] for name in each] for each in self.subtotals or ()]
+
     def lower(self, context: Context) -> Output:
-        rows, grouping = context.input(self.input), Grouping()
-        results = _Results(rows.scope, group(context, self.group_by, rows.scope, grouping))
+        rows, grouping = context.input(self.input), GroupingSets() if self.subtotals else Grouping()
+        results = _Results(rows.scope, keys := group(context, self.group_by, rows.scope, grouping))
         context.settle()
+        if isinstance(grouping, GroupingSets):
+            with context.at("subtotals"):
+                grouping.sets = self._sets(keys)
+            if self.grouping_id:
+                grouping.constants.add(grouping.number)
+                with context.at("grouping_id"):
+                    results.add(self.grouping_id, grouping.id(), grouping.id())
         for name, text in self.aggregates.items():
             with context.attempt("aggregates", name):
                 results.failed.add(name.casefold())

@@ -101,6 +101,15 @@ CASES = {
         aggregates={"n": "count(*)", "states": "count(distinct state)", "more": "n + states", "top": "max(id)"},
         rows=[(2024, 3, 2, 5, 3), (2025, 1, 1, 2, 4), (None, 1, 0, 1, 5)],
     ),
+    "subtotals": one(
+        "aggregate",
+        input="orders",
+        group_by=["year(day) as year"],
+        subtotals="rollup",
+        grouping_id="level",
+        aggregates={"n": "count(*)"},
+        rows=[(2024, 0, 3), (2025, 0, 1), (None, 0, 1), (None, 1, 5)],
+    ),
     "sort": one("sort", "id", input="orders", by=["state", "id desc"], limit=4, rows=[(5,), (2,), (4,), (3,)]),
     "distinct": one("distinct", input="a", rows=[(1, "x"), (1, "X"), (2, "x "), (None, None)]),
     "first of each key": one(

@@ -69,11 +69,19 @@ LOWERED = [
     " order by r desc limit 1) rate from orders o order by id",
     "select id from orders o where (select 1 from customers c where c.id = o.customer_id) is null",
     "select id from customers; -- the end",
+    "select state, customer_id, count(*) n, count(state) s from orders group by rollup (state, customer_id)",
+    "select state, customer_id c, grouping(state) g, grouping_id() i, max(id) m from orders group by cube (1, c)"
+    " having grouping(state) = 1 or c is null",
+    "select upper(state) s, year(day) y, count(distinct customer_id) n from orders group by upper(state), year(day)"
+    " with rollup",
+    "select id % 2 odd, state, count(*) n from orders group by id % 2, grouping sets ((state), (), ())",
+    "select state, rank() over (partition by grouping(state) order by count(*)) r from orders group by rollup (state)",
+    "select state, count(*) n from orders where id < 0 group by rollup (state)",
 ]
 
 OPAQUE = [
     "select id, (select rate from prices p where p.customer_id = c.id and rate > 10) r from customers c",
-    "select state, customer_id, count(*) n from orders group by rollup (state, customer_id)",
+    "select state, count(*) n from orders group by state, customer_id grouping sets ((state), (customer_id))",
     "select id, (select max(rate) from prices where rate < c.id * 20) r from customers c",
     "select id, explode(array(q1, q2)) q from wide",
     "select * from wide unpivot (v for q in (q1, q2))",

@@ -12,7 +12,7 @@ from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import cast
 from planner.expressions.logic import all_of, conjuncts
-from planner.expressions.nodes import Expr, columns_of, substitute
+from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.parse import span_of
 from planner.expressions.resolve import resolve_tree
 from planner.expressions.syntax import UnsupportedSyntax
@@ -22,7 +22,7 @@ from planner.operators.sql import subqueries
 from planner.operators.sql.names import CannotLower, Found, Names
 from planner.operators.sql.trees import conjuncts_of, is_in_query, is_subquery
 from planner.relations import Filter, Relation
-from planner.types import BOOLEAN, VOID
+from planner.types import BIGINT, BOOLEAN, TINYINT, VOID
 
 if TYPE_CHECKING:
     from planner.operators.sql.queries import Catalog
@@ -37,6 +37,8 @@ class Block:
     names: Names
     correlations: list[Expr] = field(default_factory=list)  # These parts of WHERE use the outer query's columns.
     joins: list[LookupJoin] = field(default_factory=list)  # These joins bring the values of subqueries.
+    # Under grouping sets, each of these columns stands for `grouping(key)`, or with None for `grouping_id()`.
+    flags: dict[Column, Expr | None] | None = None
 
     @property
     def operator(self) -> str:
@@ -49,13 +51,15 @@ class Block:
         stand_ins: dict[str, Column] = {}
         values: dict[Column, Expr] = {}
         root = exp.Paren(this=tree.copy())
-        for node in list(root.walk(prune=is_subquery)):
+        for node in list(root.walk(prune=lambda node: is_subquery(node) or _is_flag(node))):
             value = None
             if is_subquery(node):
                 tested = node.this.find_all(exp.Column) if is_in_query(node) else ()
                 if alias and any(not name.table and alias(name) is not None for name in tested):
                     raise CannotLower("an alias before IN with a subquery")
                 value = subqueries.value_of(self, node)
+            elif _is_flag(node):
+                value = self._flag(node, aggregates)
             elif alias and isinstance(node, exp.Column) and not node.table:
                 value = alias(node)
             if value is not None:
@@ -72,6 +76,16 @@ class Block:
         except UnsupportedSyntax:
             raise CannotLower(tree.sql("spark")[:60]) from None
         return substitute(expr, values) if values else expr
+
+    def _flag(self, tree: exp.Expr, is_allowed: bool) -> Expr:
+        keys = [self.resolve(each) for each in tree.expressions]
+        if self.flags is None or not is_allowed or len(keys) != (tree.name.lower() == "grouping"):
+            raise CannotLower(f"this use of {tree.sql('spark')[:40]}")
+        key = keys[0] if keys else None
+        known = (column for column, each in self.flags.items() if each == key)
+        column = next(known, None) or Column("grouping", TINYINT if keys else BIGINT, nullable=False)
+        self.flags[column] = key
+        return Ref(column)
 
     def condition(
         self, tree: exp.Expr, alias: Alias | None = None, aggregates: bool = False, outer: bool = False
@@ -104,3 +118,7 @@ class Block:
                 raise CannotLower("a subquery that uses columns from before a grouping")
             self.relation = join.to(self.relation)
         self.joins = []
+
+
+def _is_flag(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Anonymous) and node.name.lower() in ("grouping", "grouping_id")

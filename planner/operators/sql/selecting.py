@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
@@ -11,12 +12,24 @@ from planner.columns.column import Column
 from planner.columns.scope import Scope
 from planner.diagnostics import Problem
 from planner.expressions.carried.keys import order_key
-from planner.expressions.nodes import AggregateCall, Expr, Literal, Ref, SortKey, WindowCall, columns_of, map_children
+from planner.expressions.nodes import (
+    AggregateCall,
+    Expr,
+    Literal,
+    Ref,
+    SortKey,
+    WindowCall,
+    columns_of,
+    map_children,
+    substitute,
+)
 from planner.expressions.parse import span_of
 from planner.expressions.properties import is_volatile
 from planner.operators.base import Output
 from planner.operators.computing import Grouping, column_for, contains, take_windows
+from planner.operators.grouping_sets import GroupingSets
 from planner.operators.matching import distinct_rows
+from planner.operators.sql.group_by import grouping_sets, has_sets
 from planner.operators.sql.names import CannotLower, only_has
 from planner.operators.sql.trees import is_aggregate, with_windows_written_out
 from planner.relations import Limit, Project, Relation, Sort
@@ -35,14 +48,16 @@ class Item:
 def select(block: Block, tree: exp.Expr) -> Output:
     """`tree` is a SELECT, or another query, of which only ORDER BY and LIMIT are left to do."""
     tree = with_windows_written_out(tree)
+    block.flags = {} if has_sets(tree.args.get("group")) else None
     items = items_of(block, tree)
-    keys = _group_keys(block, tree, items)
+    sets = None if block.flags is None else grouping_sets(tree.args["group"], partial(_group_key, block, items))
+    keys = list(sets.keys) if sets else _group_keys(block, tree, items)
     having = [_condition(block, tree.args[key], items, keys) for key in ("having",) if tree.args.get(key)]
     qualify = [_condition(block, tree.args[key], items, None) for key in ("qualify",) if tree.args.get(key)]
     order = order_of(block, tree, items)
     exprs = [*(item.expr for item in items), *(key.expr for key in order), *qualify]
     if tree.args.get("group") or having or any(contains(expr, AggregateCall) for expr in exprs):
-        exprs = _grouped(block, keys, having, exprs)
+        exprs = _grouped(block, keys, having, exprs, sets)
     block.attach()
     block.relation, exprs = take_windows(block.relation, exprs, block.operator)
     block.filter([exprs.pop()] if qualify else [])
@@ -109,18 +124,19 @@ def _group_keys(block: Block, tree: exp.Expr, items: list[Item]) -> list[Expr]:
     only_has(group, "expressions", "all")
     if group.args.get("all"):
         return [item.expr for item in items if not contains(item.expr, AggregateCall)]
+    return [_group_key(block, items, key) for key in group.expressions]
 
+
+def _group_key(block: Block, items: list[Item], tree: exp.Expr) -> Expr:
     def alias(name: exp.Column) -> Expr | None:
         return None if block.names.find((name.name,)) else _aliased(items, name)
 
-    keys = []
-    for key in group.expressions:
-        if isinstance(key, exp.Rollup | exp.Cube | exp.GroupingSets | exp.Tuple):
-            raise CannotLower(key.key.upper())
-        keys.append(_numbered(items, key) or block.resolve(key, alias))
-        if contains(keys[-1], AggregateCall) or contains(keys[-1], WindowCall):
-            raise Problem("an aggregate or a window cannot be grouped by", span=span_of(key))
-    return keys
+    if isinstance(tree, exp.Tuple):
+        raise CannotLower("a tuple in GROUP BY")
+    key = _numbered(items, tree) or block.resolve(tree, alias)
+    if contains(key, AggregateCall) or contains(key, WindowCall) or columns_of(key) & set(block.flags or ()):
+        raise Problem("an aggregate or a window cannot be grouped by", span=span_of(tree))
+    return key
 
 
 def _condition(block: Block, clause: exp.Expr, items: list[Item], keys: list[Expr] | None) -> Expr:
@@ -156,14 +172,22 @@ def order_of(block: Block, tree: exp.Expr, items: list[Item]) -> list[SortKey]:
     return keys
 
 
-def _grouped(block: Block, keys: list[Expr], having: list[Expr], exprs: list[Expr]) -> list[Expr]:
+def _grouped(
+    block: Block, keys: list[Expr], having: list[Expr], exprs: list[Expr], sets: GroupingSets | None
+) -> list[Expr]:
     """Groups the block's rows, and gives the expressions over the groups. Subqueries are joined to the groups."""
     ungrouped = block.relation
     own = set(ungrouped.columns)
-    grouping = Grouping(constants=columns_of(*keys, *having, *exprs) - own)
+    grouping = sets or Grouping()
+    grouping.constants = columns_of(*keys, *having, *exprs) - own
     for key in keys:
         grouping.by(key)
     having, exprs = list(map(grouping.after, having)), list(map(grouping.after, exprs))
+    if sets and block.flags:
+        if not {*block.flags.values()} <= {*sets.keys, None}:
+            raise Problem("`grouping` takes one of the keys of GROUP BY")
+        flags = {column: sets.id() if key is None else sets.flag(key) for column, key in block.flags.items()}
+        having, exprs = ([substitute(expr, flags) for expr in each] for each in (having, exprs))
     if not columns_of(*grouping.keys, *grouping.measures) <= own:
         raise CannotLower("a subquery in an aggregate or in GROUP BY")
     if not grouping.keys and not grouping.measures:

@@ -111,7 +111,7 @@ def test_they_go_by_their_own_meaning(tables, call):
         "select id x from t order by j limit 1",
         "select sum(t) x from t",
         "select id x from t where t = 'noon'",
-        "select max(id) x from t group by rollup(id) order by max(e) limit 1",
+        "select max(id) x from t group by id grouping sets ((id)) order by max(e) limit 1",
     ],
 )
 def test_a_use_that_could_only_go_by_the_text_is_refused_with_the_cast(tables, query):

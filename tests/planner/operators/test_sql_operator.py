@@ -58,7 +58,7 @@ def test_a_query_that_spark_runs_has_the_functions_conditions_and_clock_of_the_f
     query = """
         select sum_twice(min(id), twice(coalesce(max(q1), 1) - 1)) v, 'twice(now())' t, current_timestamp() a,
                (select now()) b, min(moment) c, current_date = date(min(moment)) d
-        from stamped where :wanted group by rollup (id) having id is null"""
+        from stamped where :wanted group by id grouping sets ((id), ()) having id is null"""
     operators = {
         "wide": {"type": "source", "connection": "db", "entity": "wide"},
         "stamped": {"type": "expression", "input": "wide", "derive": {"moment": "current_timestamp"}},
