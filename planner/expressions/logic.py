@@ -23,5 +23,15 @@ def any_of(conditions: Iterable[Expr]) -> Expr:
     return _joined("or", tuple(conditions), FALSE)
 
 
+def common_factors(condition: Expr) -> list[Expr]:
+    """Returns `(a AND b) OR (a AND c)` as the two conditions `a` and `b OR c`."""
+    if not (isinstance(condition, Call) and condition.function == "or"):
+        return [condition]
+    branches = [conjuncts(branch) for branch in condition.args]
+    common = [part for part in branches[0] if all(part in branch for branch in branches[1:])]
+    rest = any_of(all_of(part for part in branch if part not in common) for branch in branches)
+    return [*common, rest] if common else [condition]
+
+
 def _joined(function: str, parts: tuple[Expr, ...], empty: Expr) -> Expr:
     return Call(function, parts, BOOLEAN) if len(parts) > 1 else parts[0] if parts else empty

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from planner.columns.column import Column
 from planner.expressions.build import call
-from planner.expressions.logic import all_of, any_of, conjuncts
+from planner.expressions.logic import all_of, any_of, common_factors, conjuncts
 from planner.expressions.nodes import Call, Expr, Literal, Ref, WindowCall, columns_of, substitute
 from planner.expressions.properties import can_raise, is_volatile
 from planner.relations import (
@@ -28,13 +28,8 @@ def is_movable(expr: Expr) -> bool:
 
 
 def factored(condition: Expr) -> list[Expr]:
-    """Returns `(a AND b) OR (a AND c)` as the two conditions `a` and `b OR c`."""
-    if not (isinstance(condition, Call) and condition.function == "or" and is_movable(condition)):
-        return [condition]
-    branches = [conjuncts(branch) for branch in condition.args]
-    common = [part for part in branches[0] if all(part in branch for branch in branches[1:])]
-    rest = any_of(all_of(part for part in branch if part not in common) for branch in branches)
-    return [*common, rest] if common else [condition]
+    is_or = isinstance(condition, Call) and condition.function == "or"
+    return common_factors(condition) if is_or and is_movable(condition) else [condition]
 
 
 def always_holds(condition: Expr) -> bool:

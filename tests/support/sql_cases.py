@@ -69,6 +69,8 @@ LOWERED = [
     " order by r desc limit 1) rate from orders o order by id",
     "select id from orders o where (select 1 from customers c where c.id = o.customer_id) is null",
     "select id from customers; -- the end",
+    "select id, (select count(*) from orders o where (o.customer_id = c.id and amount > 10)"
+    " or (o.customer_id = c.id and state is null)) n from customers c",
     "select state, customer_id, count(*) n, count(state) s from orders group by rollup (state, customer_id)",
     "select state, customer_id c, grouping(state) g, grouping_id() i, max(id) m from orders group by cube (1, c)"
     " having grouping(state) = 1 or c is null",

@@ -69,10 +69,10 @@ class _Validation:
                 found += StepOrder(workspace, self._forecast).early_reads(name)
             case "feed":
                 from workbench.jobs.feeds import validate_feed
-                from workbench.jobs.feeds.definition import Feed
+                from workbench.jobs.feeds.definition import feed_model
 
                 if not self._answers.is_live:
-                    workspace.document(name).read(Feed)
+                    (document := workspace.document(name)).read(feed_model(document.data))
                 found = validate_feed(workspace, name, context=self._context) if self._answers.is_live else []
             case "flow":
                 workspace.flow(name)

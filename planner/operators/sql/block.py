@@ -11,9 +11,10 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.diagnostics import Problem
 from planner.expressions.build import cast
-from planner.expressions.logic import all_of, conjuncts
+from planner.expressions.logic import all_of, common_factors, conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of, substitute
 from planner.expressions.parse import span_of
+from planner.expressions.properties import is_volatile
 from planner.expressions.resolve import resolve_tree
 from planner.expressions.syntax import UnsupportedSyntax
 from planner.operators.computing import column_for
@@ -100,7 +101,9 @@ class Block:
         plain = [self.condition(part, outer=correlated) for part in parts if not part.find(exp.Query)]
         own, local = set(self.relation.columns), list[Expr]()
         for condition in conjuncts(all_of(plain)):
-            (local if columns_of(condition) <= own else self.correlations).append(condition)
+            is_whole = columns_of(condition) <= own or is_volatile(condition)
+            for factor in [condition] if is_whole else common_factors(condition):
+                (local if columns_of(factor) <= own else self.correlations).append(factor)
         self.filter(local)
         for part in parts:
             if part.find(exp.Query) and not subqueries.filter_by(self, part):

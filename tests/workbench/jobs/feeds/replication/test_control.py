@@ -63,6 +63,8 @@ def test_a_new_parent_may_take_the_unique_value_of_a_deleted_one(mirror, target)
 def test_a_flow_validates_against_a_table_that_the_feed_will_make(feed):
     feed.project.write("flows/names.sql", "/* connection: mart */ select name from items")
     assert feed.project.json("validate")["diagnostics"] == []
+    feed.project.json("validate", "--save-schemas")
+    assert feed.project.json("validate", "--offline")["diagnostics"] == []
     feed.project.write("flows/names.sql", "/* connection: mart */ select nmae from items")
     assert "Did you mean 'name'?" in feed.project.cli("validate").err
 
