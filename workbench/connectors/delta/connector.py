@@ -32,6 +32,7 @@ _LOG, _DEEPEST = "_delta_log", 3
 
 class DeltaConnector(LakeConnector):
     library_errors = (*LakeConnector.library_errors, DeltaError, pa.ArrowException)
+    can_remove_deletes = False  # The library's remove action cannot name a deletion vector.
 
     def __init__(self, name: str, settings: DeltaSettings, root: Path) -> None:
         super().__init__(name, root)
@@ -113,6 +114,8 @@ class DeltaConnector(LakeConnector):
     def _change(self, base: Snapshot, commit: Commit, properties: CommitProperties) -> None:
         layout, table = cast(DeltaLayout, commit.layout), cast(DeltaTable, base.handle)
         actions, by = [file.entry for file in commit.added], list(layout.partitioned_by)
+        if commit.keeps_rows and table.metadata().configuration.get("delta.enableChangeDataFeed") == "true":
+            raise Problem("the table has a change data feed, which would take the rewritten rows for changes")
         replaces_all = len(commit.removed) == len(base.files)
         names = {column.name for column in base.columns}
         if not replaces_all and (gained := [field for field in layout.schema.fields if field.name not in names]):
@@ -121,8 +124,6 @@ class DeltaConnector(LakeConnector):
         if replaces_all and (commit.removed or layout.columns != base.columns):
             table.create_write_transaction(actions, "overwrite", layout.schema, by, commit_properties=properties)
             return
-        if commit.removed and table.metadata().configuration.get("delta.enableChangeDataFeed") == "true":
-            raise Problem("the table has a change data feed, which would take the rewritten rows for changes")
         actions += (_removal(file, layout) for file in commit.removed)
         table.create_write_transaction(actions, "append", layout.schema, by, commit_properties=properties)
 
@@ -144,7 +145,7 @@ class DeltaConnector(LakeConnector):
 
 def _removal(file: DataFile, layout: DeltaLayout) -> RemoveAction:
     if file.deletes:
-        raise Problem("a file with a deletion vector would have to be rewritten", "Run an `optimize` step first.")
+        raise Problem("a partition with deletion vectors cannot be replaced by itself", "Pick its rows with `where`.")
     now = time.time_ns() // 1_000_000
     return RemoveAction(
         file.path.removeprefix(f"{layout.location}/"), True, now, file.size, layout.texts(file.partition or ())

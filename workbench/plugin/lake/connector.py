@@ -42,10 +42,12 @@ class Commit:
     removed: Sequence[DataFile] = ()
     ledger: int | None = None  # With None, the table keeps the ledger that it has.
     comment: str | None = None  # A new table gets this comment.
+    keeps_rows: bool = False  # The added files repeat rows of the removed ones.
 
 
 class LakeConnector(ABC):
     library_errors: ClassVar[tuple[type[Exception], ...]] = (OSError, ValueError, NotImplementedError)
+    can_remove_deletes: ClassVar = True  # A commit can remove one file that has deleted rows, and keep other files.
     identity: str
     lock_folder: Path | None = None
 

@@ -145,6 +145,8 @@ class LakeSink(Sink, CheckpointStore):
         cancellation: Cancellation,
     ) -> StagedFiles:
         """Stages new rows, and writes the files that lose the rows at these positions again without them."""
+        if any(file.deletes for file in deleted) and not self._lake.can_remove_deletes:
+            deleted = {**dict.fromkeys(cast(Snapshot, self.snapshot).files, np.empty(0, np.int64)), **deleted}
         staged = replace(self.begin(load), removed=list(deleted))
         staged.added = self._rewritten(staged.layout, deleted, rows, cancellation)
         return staged
@@ -236,7 +238,8 @@ class LakeSink(Sink, CheckpointStore):
         removed = first.removed
         if removed is None:
             removed = self._replaced(first, base) if base and first.load.mode == "overwrite" else ()
-        return Commit(self._name, base, first.layout, added, removed, comment=first.load.schema.comment)
+        comment, keeps_rows = first.load.schema.comment, bool(first.removed)
+        return Commit(self._name, base, first.layout, added, removed, comment=comment, keeps_rows=keeps_rows)
 
     def _check_version(self, load: Load) -> None:
         if load.schema.read_version not in (None, self.snapshot and self.snapshot.version):

@@ -68,6 +68,15 @@ def test_a_constraint_that_a_load_would_not_keep_is_named(lake, load, sqlite):
         load("append")
 
 
+@only["delta"]
+def test_a_change_data_feed_gets_no_rewritten_rows(lake, load, sqlite):
+    lake.append("t", pa.table({"id": [1, 2]}), configuration={"delta.enableChangeDataFeed": "true"})
+    sqlite.create("src", {"id": "bigint"}, [(1,)])
+    with pytest.raises(Exception, match="change data feed"):
+        load("merge", key="id", missing="delete")
+    assert load("append") == (1, 0, 0)
+
+
 @only["iceberg"]
 def test_renamed_columns_and_changed_partitions(project, lake, load, sqlite):
     lake.append("t", pa.table({"id": pa.array([1], pa.int32()), "at": [datetime(2024, 1, 1, 5)], "old": ["a"]}))
