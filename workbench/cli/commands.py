@@ -1,4 +1,4 @@
-"""This module lists the commands, in the order of `--help`. Each is imported only when it is called."""
+"""This module lists the commands, grouped by job as `--help` shows them. Each is imported only when it is called."""
 
 from typing import NamedTuple
 
@@ -12,36 +12,47 @@ def _command(target: str, help: str) -> Command:
     return Command(f"workbench.cli.{target}", help)
 
 
-COMMANDS = {
-    "init": _command("create:init", "Make an empty workspace."),
-    "demo": _command("create:demo", "Copy the sample workspace and run it."),
-    "validate": _command("validate:validate", "Report every problem, without running anything."),
-    "explain": _command("explain:explain", "Show a flow's stages, their SQL, and why each runs where it does."),
-    "preview": _command("preview:preview", "Show sample rows at an operator."),
-    "query": _command("query:query", "Run SQL over any connections, and show the rows or write a file."),
-    "lineage": _command("lineage:lineage", "Show where tables and columns come from, and where they go."),
-    "diff": _command("lineage:diff", "Show what has changed since a git revision, and what that reaches."),
-    "docs": _command("lineage:docs", "Write static pages of the tables, their columns and their lineage."),
-    "run": _command("run:run", "Run a flow or a pipeline."),
-    "build": _command("build:build", "Run flows in the order that their tables imply."),
-    "review": _command("held:review", "Show what a held run would do."),
-    "commit": _command("held:commit", "Publish what a held run has staged."),
-    "reject": _command("held:reject", "Discard a held run."),
-    "state": _command("state:app", "Show, move or reset how far incremental sources have got."),
-    "resume": _command("resume:resume", "Go on with a run that failed, was killed or is paused."),
-    "backfill": _command("backfill:backfill", "Run once for each value in a range of a parameter."),
-    "history": _command("history:history", "List the runs, or show one."),
-    "publish": _command("versions:publish", "Freeze a flow or pipeline as its next version."),
-    "versions": _command("versions:versions", "List, compare and delete published versions."),
-    "schedule": _command("schedule:schedule", "Show the schedules."),
-    "scheduler": _command("schedule:scheduler", "Run the schedules and the started feeds, until stopped."),
-    "import": _command("importing:import_xml", "Turn an xMart flow into a pipeline."),
-    "copy": _command("copy:copy", "Copy many tables or files between connections."),
-    "migrate": _command("migrate:migrate", "Move tables with their structure to another database."),
-    "compare": _command("compare:compare", "Compare columns and rows between connections."),
-    "feed": _command("feed:app", "Keep loading new files, exporting new rows, or replicating tables."),
-    "journal": _command("journal:app", "Capture the changes of tables, by triggers."),
-    "test": _command("test:test", "Run flows on given rows, and compare with the expected ones."),
-    "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),
-    "schema": _command("schema:schema", "Print a JSON Schema for your editor."),
+GROUPS = {
+    "Start": {
+        "init": _command("create:init", "Make an empty workspace."),
+        "demo": _command("create:demo", "Copy the sample workspace and run it."),
+        "import": _command("importing:import_xml", "Turn an xMart flow into a pipeline."),
+        "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),
+        "schema": _command("schema:schema", "Print a JSON Schema for your editor."),
+    },
+    "Check and explore": {
+        "validate": _command("validate:validate", "Report every problem, without running anything."),
+        "explain": _command("explain:explain", "Show a flow's stages, their SQL, and why each runs where it does."),
+        "preview": _command("preview:preview", "Show sample rows at an operator."),
+        "query": _command("query:query", "Run SQL over any connections, and show the rows or write a file."),
+        "test": _command("test:test", "Run flows on given rows, and compare with the expected ones."),
+        "lineage": _command("lineage:lineage", "Show where tables and columns come from, and where they go."),
+        "diff": _command("lineage:diff", "Show what has changed since a git revision, and what that reaches."),
+        "docs": _command("lineage:docs", "Write static pages of the tables, their columns and their lineage."),
+    },
+    "Run": {
+        "run": _command("run:run", "Run a flow or a pipeline."),
+        "build": _command("build:build", "Run flows in the order that their tables imply."),
+        "resume": _command("resume:resume", "Go on with a run that failed, was killed or is paused."),
+        "backfill": _command("backfill:backfill", "Run once for each value in a range of a parameter."),
+        "history": _command("history:history", "List the runs, or show one."),
+        "state": _command("state:app", "Show, move or reset how far incremental sources have got."),
+        "review": _command("held:review", "Show what a held run would do."),
+        "commit": _command("held:commit", "Publish what a held run has staged."),
+        "reject": _command("held:reject", "Discard a held run."),
+    },
+    "Move whole databases": {
+        "copy": _command("copy:copy", "Copy many tables or files between connections."),
+        "migrate": _command("migrate:migrate", "Move tables with their structure to another database."),
+        "compare": _command("compare:compare", "Compare columns and rows between connections."),
+        "feed": _command("feed:app", "Keep loading new files, exporting new rows, or replicating tables."),
+        "journal": _command("journal:app", "Capture the changes of tables, by triggers."),
+    },
+    "Operate": {
+        "publish": _command("versions:publish", "Freeze a flow or pipeline as its next version."),
+        "versions": _command("versions:versions", "List, compare and delete published versions."),
+        "schedule": _command("schedule:schedule", "Show the schedules."),
+        "scheduler": _command("schedule:scheduler", "Run the schedules and the started feeds, until stopped."),
+    },
 }
+COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}

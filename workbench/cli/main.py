@@ -18,7 +18,7 @@ from typer.core import TyperCommand, TyperGroup
 from planner.diagnostics import Diagnostic
 from workbench.base.errors import Canceled, DefinitionError, RunError, WorkbenchError
 from workbench.base.secrets import traceback_of
-from workbench.cli.commands import COMMANDS, Command
+from workbench.cli.commands import COMMANDS, GROUPS, Command
 from workbench.cli.json_output import failure_document
 from workbench.cli.log import logging_as
 from workbench.cli.output import emit, report, reserving_stdout, say, tell
@@ -97,6 +97,14 @@ def _root(commands: Mapping[str, Command]) -> Any:
         def __init__(self, **settings: Any) -> None:
             super().__init__(**settings)
             self.commands = {name: TyperCommand(name, short_help=entry.help) for name, entry in commands.items()}
+
+        def format_commands(self, ctx: Any, formatter: Any) -> None:
+            """A command of no group, as the screen's is, comes first."""
+            names = [name for name in commands if name not in COMMANDS]
+            for title, group in GROUPS.items():
+                with formatter.section(title):
+                    formatter.write_dl([(name.ljust(9), commands[name].help) for name in (*names, *group)])
+                names = []
 
         def resolve_command(self, ctx: Any, args: list[str]) -> Any:
             name, _, rest = super().resolve_command(ctx, args)
