@@ -37,6 +37,7 @@ _OWN_ERRORS = tuple(
 
 class IcebergConnector(LakeConnector):
     library_errors = (*LakeConnector.library_errors, *_OWN_ERRORS, SQLAlchemyError, pa.ArrowException)
+    ledger_folder = "data/_workbench"  # A managed bucket allows only the folders `data` and `metadata`.
 
     def __init__(self, name: str, settings: IcebergSettings, root: Path) -> None:
         super().__init__(name, root)

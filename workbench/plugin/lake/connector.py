@@ -48,6 +48,7 @@ class Commit:
 class LakeConnector(ABC):
     library_errors: ClassVar[tuple[type[Exception], ...]] = (OSError, ValueError, NotImplementedError)
     can_remove_deletes: ClassVar = True  # A commit can remove one file that has deleted rows, and keep other files.
+    ledger_folder: ClassVar = "_workbench"  # It lies in the folder of each table.
     identity: str
     lock_folder: Path | None = None
 

@@ -22,8 +22,6 @@ from workbench.base.state_files import check_format, run_error
 from workbench.plugin.lake.pruning import Bounds
 from workbench.plugin.lake.snapshot import DataFile, Snapshot
 
-FOLDER = "_workbench"
-
 
 @dataclass(frozen=True)
 class LedgerFile:
@@ -44,16 +42,16 @@ class LedgerFile:
 
 
 def file_name(number: int) -> str:
-    return f"ledger-{number}.json"
+    return f"ledger-{number}.parquet"
 
 
 @dataclass(frozen=True)
 class LedgerFolder:
     system: FileSystem
-    table: str  # This is the path of the table's own folder.
+    folder: str
 
     def path(self, name: str) -> str:
-        return f"{self.table}/{FOLDER}/{name}"
+        return f"{self.folder}/{name}"
 
     def read(self, name: str) -> bytes:
         try:
@@ -70,11 +68,20 @@ class LedgerFolder:
         with self.system.open_output_stream(self.path(name)) as stream:
             stream.write(content)
 
+    def read_ledger(self, number: int) -> LedgerFile:
+        return LedgerFile.parse(pq.ParquetFile(pa.BufferReader(self.read(file_name(number)))).read()[0][0].as_py())
+
+    def write_ledger(self, number: int, ledger: LedgerFile) -> None:
+        """The JSON is the one value of a Parquet file, since a managed bucket takes no other kind."""
+        content = pa.py_buffer(ledger.content)
+        values = pa.Array.from_buffers(pa.binary(len(content)), 1, [None, content])
+        self.write_rows(file_name(number), pa.Table.from_arrays([values], ["json"]))
+
     def read_rows(self, name: str) -> Snapshot:
         """Returns a file of remembered rows as a table. It is read at once, since a later commit deletes it."""
         content, columns = self.read(name), ledger_load("", None, None).table.columns
         file = DataFile(name, "", len(content), None, (), content)
-        return Snapshot(None, columns, (), [file], _InMemory(), lambda *_: Bounds(), self.table)
+        return Snapshot(None, columns, (), [file], _InMemory(), lambda *_: Bounds(), self.folder)
 
     def write_rows(self, name: str, rows: pa.Table) -> None:
         pq.write_table(rows, buffer := pa.BufferOutputStream(), compression="zstd")

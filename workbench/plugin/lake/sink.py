@@ -295,8 +295,7 @@ class LakeSink(Sink, CheckpointStore):
             if snapshot.ledger is None:
                 return LedgerFile()
             if snapshot.ledger not in self._ledgers:
-                content = self._folder(snapshot).read(file_name(snapshot.ledger))
-                self._ledgers = {snapshot.ledger: LedgerFile.parse(content)}
+                self._ledgers = {snapshot.ledger: self._folder(snapshot).read_ledger(snapshot.ledger)}
             return self._ledgers[snapshot.ledger]
 
     @property
@@ -304,12 +303,13 @@ class LakeSink(Sink, CheckpointStore):
         """Until the table exists its ledger waits in the workspace, and the first commit takes it over."""
         return state_folder(self._lake.root) / "ledgers" / f"{stream_key(f'{self._name} {self._lake.identity}')}.json"
 
-    def _folder(self, snapshot: Snapshot) -> LedgerFolder:
-        return LedgerFolder(*self._lake.locate(snapshot))
+    def _folder(self, table: Snapshot | Layout) -> LedgerFolder:
+        system, path = self._lake.locate(table) if isinstance(table, Snapshot) else table.locate(table.location)
+        return LedgerFolder(system, f"{path}/{self._lake.ledger_folder}")
 
     def _write_ledger(self, layout: Layout, ledger: LedgerFile, remembered: Mapping[str, pa.Table]) -> int:
         base, before = self.snapshot, self._ledger
-        folder = self._folder(base) if base else LedgerFolder(*layout.locate(layout.location))
+        folder = self._folder(layout)
         previous = base.ledger if base else None
         files = dict(ledger.remembered)
         for entity, rows in remembered.items():
@@ -319,11 +319,11 @@ class LakeSink(Sink, CheckpointStore):
         superseded += [file_name(previous)] if previous else []
         # The number rises, as Delta Lake asks, and its random end keeps two writers from choosing the same.
         number = (max(time.time_ns() >> 30, ((previous or 0) >> 30) + 1) << 30) | (uuid.uuid4().int % (1 << 30))
-        folder.write(file_name(number), LedgerFile(ledger.streams, files, superseded).content)
+        folder.write_ledger(number, LedgerFile(ledger.streams, files, superseded))
         return number
 
     def _delete_ledgers(self, layout: Layout, names: Iterable[str]) -> None:
-        folder = LedgerFolder(*layout.locate(layout.location))
+        folder = self._folder(layout)
         for name in names:
             with suppress(OSError):
                 folder.system.delete_file(folder.path(name))
