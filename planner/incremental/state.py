@@ -106,6 +106,7 @@ class IncrementalState:
     checksums: tuple[Checksum, ...] = ()
     is_void: bool = False  # The targets have none of the rows that were taken.
     format_1_mark: int | None = None  # In format 1, a query with this run's parameters has taken the rows up to here.
+    has_one_query: bool = False  # The state is that query's own, so it has covered nothing outside the query's bounds.
 
     @cached_property
     def watermark(self) -> Watermark | None:

@@ -172,6 +172,8 @@ class _CheckpointSearch:
         if is_sharded and self._overlap(old_state.stream) in (RowOverlap.OTHERS, RowOverlap.NO_ROWS):
             ambiguity = Ambiguity("an earlier release kept one mark for all connections, and it is not this database's")
             return Checkpoint(group, "", IncrementalState(""), None, ambiguity=ambiguity)
+        if self._window.selection.query.is_bounded:
+            old_state = replace(old_state, format_1_mark=old_state.highest, has_one_query=True)
         return Checkpoint(group, "", old_state, None)
 
     def _format_1_ambiguity(self, among: Expr | None = None) -> Ambiguity | None:

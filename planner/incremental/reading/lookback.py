@@ -253,11 +253,9 @@ class LookbackWindow:
             return None
         if not (watermark := state.watermark):
             return ()
-        if watermark.covered is not None:
-            span, mark = self.span, state.format_1_mark
-            if span and mark is not None and span[0] <= mark:
-                return including(watermark.covered, (span[0], mark))
-            return watermark.covered
+        if watermark.covered is not None or (state.has_one_query and not watermark.is_set):
+            span, mark, covered = self.span, state.format_1_mark, watermark.covered or ()
+            return including(covered, (span[0], mark)) if span and mark is not None and span[0] <= mark else covered
         marks = [each for each in (state.highest, watermark.floor and watermark.floor - 1) if each is not None]
         return ((LOWEST, max(marks)),) if marks else ()
 

@@ -6,10 +6,13 @@ that, so a crash at any point loses nothing, and of two runs at once only one co
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from planner.cdc.model import Journal, JournalOf
+from planner.diagnostics import Diagnostic
 from planner.facts import Facts
 from planner.flow import Flow
+from planner.operators.questions import FlowNamed
 from planner.operators.target import TargetOperator
 from planner.relations import Relation, Write
 from workbench.base.cancellation import Cancellation
@@ -44,7 +47,11 @@ class RunSubscriptions:
         }
         self._subscriptions: list[Subscription] = [
             (SetSubscription if journal.is_set else TableSubscription)(
-                Journals(connectors, question.connection, cancellation), journal, question, ledgers
+                Journals(connectors, question.connection, cancellation),
+                journal,
+                question,
+                ledgers,
+                partial(_has_flow, facts),
             )
             for question, journal in read.values()
         ]
@@ -70,3 +77,7 @@ def _keeps_rows(write: Write, flow: Flow) -> bool:
     if load.mode == "append":
         return not (target.drained or is_named_by_parameter or load.dialect is None)
     return not (target.drained or (is_named_by_parameter and load.dialect is None))
+
+
+def _has_flow(facts: Facts, name: str) -> bool:
+    return not isinstance(facts.outcomes([FlowNamed(name)])[0], Diagnostic)

@@ -1,7 +1,7 @@
 """This module follows one subscriber through a run: what its targets have had, and what they are to record."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from planner.cdc.gaps import Gap
@@ -37,6 +37,7 @@ class Subscription:
     journal: Journal
     question: JournalOf
     ledgers: Mapping[Ledger, Sequence[SubscribedTarget]]
+    has_flow: Callable[[str], bool]  # It tells whether the workspace has a flow of this name.
 
     def catch_up(self) -> bool:
         """Tells the journal what the targets have. Returns whether it changed."""
@@ -53,6 +54,10 @@ class Subscription:
     @property
     def stream(self) -> str:
         return f"subscription {self.subscriber.token}"
+
+    @property
+    def _flow(self) -> str:
+        return self.question.flow.partition("@")[0]
 
     @property
     def _fix(self) -> str:
@@ -105,7 +110,13 @@ class SetSubscription(Subscription):
             for each in targets
             if each.load.mode == "append"
         ]
-        windows = (0 if load.is_new and load.dialect else int(items.get(_BY + reader, 0)) for load, items in self._logs)
+        appended = [{} if load.is_new and load.dialect else _appended(items) for load, items in self._logs]
+        for (load, _), found in zip(self._logs, appended, strict=True):
+            for window, flow in () if _BY + reader in found else found.values():
+                if window > self.subscriber.consumed and not self.has_flow(flow):
+                    message = f"the flow {flow} has appended these changes to '{load.entity}', and is gone"
+                    raise RunError(message, "If this flow is that one, run it under the old name until `unlock`.")
+        windows = (found.get(_BY + reader, (0, ""))[0] for found in appended)
         last = min(windows, default=0)
         window = last if last > self.subscriber.consumed else 0
         if window == self.subscriber.appended.get(reader, 0):
@@ -119,13 +130,19 @@ class SetSubscription(Subscription):
             yield LedgerEntry(self._stream_of(load), WINDOW, str(self.subscriber.locked), window, load.connection)
             yield self._check_last_rows(self._stream_of(load), load)
         for load, items in self._logs:
-            done = (item for item in items if item.startswith(_BY) and int(items[item]) <= self.subscriber.consumed)
-            values = {**dict.fromkeys(done), _BY + self.question.reader: str(self.subscriber.locked)}
+            done = (item for item, (window, _) in _appended(items).items() if window <= self.subscriber.consumed)
+            values = {**dict.fromkeys(done), _BY + self.question.reader: f"{self.subscriber.locked} {self._flow}"}
             for item, value in values.items():
                 yield LedgerEntry(self._stream_of(load), item, value, items.get(item), load.connection)
 
     def _stream_of(self, load: Load) -> str:
         return f"{self.stream} into {'.'.join(load.table.path[-1:]) or load.entity}"
+
+
+def _appended(items: Mapping[str, str]) -> dict[str, tuple[int, str]]:
+    """Returns, for each reader's item, the window that it has appended last, and the name of its flow."""
+    parts = {item: value.partition(" ") for item, value in items.items() if item.startswith(_BY)}
+    return {item: (int(window), flow) for item, (window, _, flow) in parts.items()}
 
 
 class TableSubscription(Subscription):
@@ -163,10 +180,6 @@ class TableSubscription(Subscription):
     @property
     def _source(self) -> ChangeSource[Journal | None]:
         return JournalChangeSource(self.journals, self.question, self.journal)
-
-    @property
-    def _flow(self) -> str:
-        return self.question.flow.partition("@")[0]
 
     def _record(self, ledger: Ledger, targets: Sequence[SubscribedTarget]) -> "_Record":
         """Format 1 named the stream after the flow. The next commit moves what it holds."""

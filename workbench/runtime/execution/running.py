@@ -72,7 +72,7 @@ class FlowRun:
         except DefinitionError as error:
             raise _as_failure(error, planning.metadata.failures) from None
         journals = RunSubscriptions(
-            engines.connectors, planning.metadata.facts, lowered.roots, self.cancellation, self.flow
+            engines.connectors, planning.metadata.on_demand, lowered.roots, self.cancellation, self.flow
         )
         if journals.catch_up():
             return None

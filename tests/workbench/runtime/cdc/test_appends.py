@@ -99,6 +99,9 @@ def test_a_set_stops_rather_than_log_a_version_twice(mirror, connection, options
         mirror.run(flow)
     parents, children = [(4, "early", False), (5, "late", False)], [(1, 5, False), (2, 4, False)]
     assert logs() == [parents, children]
+    renamed = (path := mirror.project.root / "flows/children.yaml").rename(path.with_stem("kids"))
+    assert "the flow children has appended these changes" in mirror.project.cli("run", "kids").err
+    assert renamed.rename(path) and logs() == [parents, children]
     mirror.journal("unlock", "sales", "mart")
     mirror.source.execute("UPDATE child SET parent = 5 WHERE id = 2")
     lock()

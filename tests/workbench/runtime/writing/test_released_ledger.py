@@ -106,6 +106,13 @@ def test_bounds_of_a_query_go_on_unless_they_include_rows_that_were_taken(querie
             queries(flow, since=since, until=4)
 
 
+def test_a_query_that_goes_on_with_its_old_bounds_has_not_covered_the_rows_below_them(queries):
+    assert queries("between", since=3, until=4) == 0
+    with pytest.raises(DefinitionError, match="an earlier release has taken rows up to 2"):
+        queries("between", since=2, until=2)
+    assert queries("between", since=5, until=6) == 2
+
+
 def test_a_new_value_that_only_fills_a_column_stops_until_the_mark_is_set(queries, root):
     """The flow has taken all rows with `batch` = 1."""
     with pytest.raises(DefinitionError, match="workbench state set batch -p batch=2 VALUE"):
