@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
-import pyarrow as pa
 from sqlglot import exp
 
 from planner.writes.load import LedgerEntry
@@ -15,7 +14,6 @@ from planner.writes.modes import emptying
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.events import ignore
-from workbench.plugin.arrow import conform
 from workbench.plugin.connector import Connector
 from workbench.plugin.sink import CheckpointUpdate, CommitConflict, StagedWrite
 from workbench.runtime.writing.last_rows import checking_last_rows, sentinel_keys
@@ -25,6 +23,8 @@ from workbench.runtime.writing.target import Requirement, TargetWrite
 from workbench.runtime.writing.value_checks import Rows, checked_rows, opened
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from workbench.runtime.writing.embedded_merge import EmbeddedMerge
 
 _ATTEMPTS, _SAMPLE_ROWS = 20, 1_000
@@ -129,6 +129,8 @@ class SinkTransaction:
 
     def _check_append(self, target: TargetWrite, entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
         """Checks the rows that were written last, by playing the append in DuckDB with a few of its rows."""
+        from workbench.plugin.arrow import conform
+
         merge = self._open_merge(TargetWrite(target.operator, target.load, ignore, target.path))
         merge.staging.receive(conform(self._samples[target], target.load.columns))
         merge.staging.check()
@@ -155,6 +157,7 @@ class SinkTransaction:
 
 def _sampled(rows: pa.RecordBatchReader, sample: list[pa.RecordBatch]) -> pa.RecordBatchReader:
     """Passes the rows on, and keeps the first and the last ones in `sample`."""
+    import pyarrow as pa
 
     def batches() -> Iterator[pa.RecordBatch]:
         for batch in filter(len, rows):
