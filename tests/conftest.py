@@ -52,7 +52,7 @@ def _extend_most_places(items):
     places = defaultdict(list)
     for item in items:
         given = dict(item.callspec.params) if hasattr(item, "callspec") else {}
-        if {"runtime", "jobs"} & set(item.nodeid.split("/")) and given.keys() & _PLACE:
+        if {"runtime", "jobs", "connectors"} & set(item.nodeid.split("/")) and given.keys() & _PLACE:
             case = [part for part in item.callspec.id.split("-") if part not in map(given.get, _PLACE)]
             places[f"{item.nodeid.partition('[')[0]} {case}"].append(item)
     for test, cases in places.items():

@@ -45,6 +45,7 @@ def watched(project, *arguments):
         return json.load(out), " ".join(words), addresses
 
 
+@pytest.mark.extended
 def test_it_is_private_and_keeps_values_in_any_time_zone(project, postgres, mysql):
     postgres.execute("""CREATE TABLE moments AS
         SELECT 1 AS id, timestamp '2024-03-10 02:30' AS plain, timestamptz '2024-03-10 02:30+00' AS zoned""")

@@ -198,6 +198,8 @@ async def _placed(app: WorkbenchApp, name: str, node: Data, place: Link | Wire |
     if isinstance(place, Wire):
         document.selected = place
         place = next(iter(links_of(document)), None)
+    if isinstance(place, Link) and place not in graph.into(place.target):
+        raise Problem("that link is gone, since the file has changed meanwhile")
     if isinstance(place, Link) and reads:
         if _passes_on(node["type"]):
             return graph.insert(name, node, place, port=ports_of(document.kind, node)[0])

@@ -24,12 +24,13 @@ from workbench.base.secrets import SECRET_NAME, remember
 from workbench.connectors.iceberg.layout import IcebergLayout, locate
 from workbench.connectors.iceberg.reading import LEDGER, snapshot_of
 from workbench.connectors.iceberg.settings import IcebergSettings
+from workbench.plugin.discovery import PLUGINS
 from workbench.plugin.lake.connector import Commit, LakeConnector
 from workbench.plugin.lake.snapshot import Snapshot
 from workbench.plugin.lake.types import stored_field
+from workbench.plugin.settings import DatabaseFileSettings
 from workbench.plugin.sink import CommitConflict
 
-_SQLITE = "sqlite:///"
 _OWN_ERRORS = tuple(
     each for each in vars(exceptions).values() if isinstance(each, type) and issubclass(each, Exception)
 )
@@ -44,12 +45,13 @@ class IcebergConnector(LakeConnector):
         self.properties = given = {"py-io-impl": "pyiceberg.io.pyarrow.PyArrowFileIO", **settings.catalog}
         for key in filter(SECRET_NAME.search, given):
             remember(given[key])
-        if given.get("uri", "").startswith(_SQLITE):
-            file = (root / given["uri"].removeprefix(_SQLITE)).resolve()
-            given["uri"], self.lock_folder = f"{_SQLITE}{file}", file.parent
+        scheme, _, path = given.get("uri", "").partition(":///")
+        if path and (plugin := PLUGINS.working().get(scheme)) and issubclass(plugin.settings, DatabaseFileSettings):
+            file = (root / path).resolve()  # The library would start from the current folder.
+            given["uri"], self.lock_folder = f"{scheme}:///{file}", file.parent
         if given.get("type") != "rest" and "://" not in (warehouse := given.get("warehouse", "://")):
             given["warehouse"] = f"file://{(root / warehouse).resolve().as_posix()}"
-        address = re.sub(r"^sqlite:///|//[^/]*@|\?.*", "", given.get("uri", ""))
+        address = re.sub(r"^\w+:///|//[^/]*@|\?.*", "", given.get("uri", ""))
         self.identity = f"iceberg:{address} {given.get('warehouse', '') if given.get('type') == 'rest' else name}"
 
     @cached_property
