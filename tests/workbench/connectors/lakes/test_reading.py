@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -23,7 +24,7 @@ def test_one_day_opens_only_its_own_file(project, lake, sqlite):
     lake.append("t", pa.table({"id": range(20), "day": days}), ["day"])
     for path in lake.files("t"):
         if "2024-01-05" not in path:
-            pa.fs.LocalFileSystem().delete_file(path.removeprefix("file://"))
+            Path(path.removeprefix("file://")).unlink()
     assert read(project, lake, "day = '2024-01-05'").status == 0
     assert sqlite.rows("SELECT id FROM out") == [(4,)]
     assert "1 file kept, 19 skipped" in " ".join(project.cli("explain", "f").out.split())
