@@ -120,6 +120,7 @@ class MySqlServer(Server):
     def initialize(self):
         program = from_conda_forge("mysql-server=9") / "bin/mysqld"
         self.program = (program, "--no-defaults", f"--datadir={self.folder}/data", "--loose-mysqlx=off")
+        self.program += (f"--tmpdir={self.folder}",)
         self.run(*self.program, "--initialize-insecure", "--innodb-flush-method=nosync", "--innodb-doublewrite=0")
 
     def command(self):
@@ -131,7 +132,7 @@ class MySqlServer(Server):
             *(*self.program, f"--port={self.port}", "--bind-address=127.0.0.1", f"--socket={self.folder}/socket"),
             *(f"--init-file={self.write('accounts.sql', accounts)}", "--skip-name-resolve", "--skip-log-bin"),
             *("--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0", "--innodb-flush-method=nosync"),
-            *("--max-connections=300", "--local-infile=1", "--default-time-zone=-03:30", f"--tmpdir={self.folder}"),
+            *("--max-connections=300", "--local-infile=1", "--default-time-zone=-03:30"),
         )
 
     def connect(self):
@@ -147,6 +148,7 @@ class MariaDbServer(MySqlServer):
         base = from_debian("mariadb-server-core", "mariadb-client-core") / "usr"
         self.environment["LD_LIBRARY_PATH"] = ":".join(map(str, base.glob("lib/*-linux-gnu")))
         places = ("--no-defaults", f"--basedir={base}", f"--datadir={self.folder}/data", "--innodb-use-native-aio=0")
+        places += (f"--tmpdir={self.folder}",)  # A starting server deletes the temporary tables of any other there.
         self.program = (base / "sbin/mariadbd", *places, "--character-set-server=utf8mb4")
         self.run(base / "bin/mariadb-install-db", *places, "--skip-test-db", "--force", "--innodb-flush-method=nosync")
 

@@ -108,6 +108,8 @@ class BusySource:
         self.steps = [0] * WRITERS  # The replica has been seen to have these.
         for name, columns in TABLES.items():
             source.execute(f"CREATE TABLE {name} ({columns})")
+        # Without an index, MySQL's writers would lock each other's notes, and deadlock.
+        source.execute("CREATE INDEX by_writer ON notes (writer, n, words)")
         source.insert("clocks", enumerate(self.steps))
 
     def __enter__(self):
@@ -120,7 +122,8 @@ class BusySource:
             writer.ending.set()
         for writer in self.writers:
             writer.join()
-        assert [writer.failure for writer in self.writers] == [None] * WRITERS
+        for failure in filter(None, (writer.failure for writer in self.writers)):
+            raise failure
 
     @property
     def committed(self):
