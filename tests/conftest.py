@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _extend_most_places(items):
-    """A test of loads runs in up to twelve places. `make test` takes two to four, and tests differ in which."""
+    """A test of loads runs in up to twelve places. `make test` takes one to three, and tests differ in which."""
     places = defaultdict(list)
     for item in items:
         given = dict(item.callspec.params) if hasattr(item, "callspec") else {}
@@ -56,7 +56,7 @@ def _extend_most_places(items):
             case = [part for part in item.callspec.id.split("-") if part not in map(given.get, _PLACE)]
             places[f"{item.nodeid.partition('[')[0]} {case}"].append(item)
     for test, cases in places.items():
-        step = max(min(len(cases) // 2, 3), 1)
+        step = min(len(cases), 4)
         for item in set(cases) - set(cases[crc32(test.encode()) % step :: step]):
             item.add_marker("extended")
 

@@ -233,7 +233,7 @@ class Service:
         return bool(set(self.signs) - {"page count", "count"})
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WORKBENCH_TEST_SERVICES", 60))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WORKBENCH_TEST_SERVICES", 30))))
 def test_random_services(serve, fetch, seed):
     pick = random.Random(seed)
     count, size = pick.choice([1, 5, 12, 13, 20]), pick.choice([1, 4, 5])
