@@ -75,6 +75,7 @@ def parse_parameters(pairs: list[str] | None) -> dict[str, str]:
 
 Name = Annotated[str, typer.Argument(help="A flow or pipeline.", autocompletion=names_of("flow", "pipeline"))]
 FlowName = Annotated[str, typer.Argument(help="A flow.", autocompletion=names_of("flow"))]
+Patterns = list[str] | None
 Sources = Annotated[str, typer.Argument(metavar="CONNECTION:NAMES", help="Names or patterns, with commas between.")]
 Targets = Annotated[str, typer.Argument(metavar="CONNECTION[:TO]", help="In TO, $0 is the source's own name.")]
 Quiet = Annotated[bool, typer.Option("-q", "--quiet", help="Show no progress.")]

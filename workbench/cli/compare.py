@@ -9,13 +9,13 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
+from workbench.cli.common import Patterns
 from workbench.cli.output import counted, emit, print_table, printable, report, say
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from workbench.jobs.compare.results import ComparisonResult, Difference, TableComparison
 
-Patterns = list[str] | None
 _LONGEST_VALUE = 60
 
 

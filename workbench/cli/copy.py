@@ -8,13 +8,12 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
+from workbench.cli.common import Patterns
 from workbench.cli.output import counted, emit, print_table, report, say, tell
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from workbench.jobs.copy import CopyLoad
-
-Patterns = list[str] | None
 
 
 def copy(

@@ -7,13 +7,12 @@ import typer
 from planner.diagnostics import Diagnostic
 from workbench.base.signals import cancel_on_signals
 from workbench.cli import common
+from workbench.cli.common import Patterns
 from workbench.cli.output import counted, emit, print_table, printable, report, say
 from workbench.cli.progress import showing_progress
 
 if TYPE_CHECKING:
     from workbench.jobs.migrate.results import MigrationResult
-
-Patterns = list[str] | None
 
 
 def migrate(

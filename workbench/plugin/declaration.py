@@ -42,6 +42,10 @@ class Plugin:
     tested_dialects: tuple[Dialect, ...] = ()  # The manual's matrix of functions has a column for each of these.
     drivers: Mapping[str, str] = field(default_factory=dict)  # The doctor imports each module, and names its package.
 
+    def kind(self, type: str) -> str:
+        """Returns what a connection of this YAML type leads to, which is known without connecting."""
+        return "database" if self.dialect else type if type in ("files", "rest") else "tables"
+
     def connect(self, name: str, settings: ConnectionSettings, root: Path) -> Connector:
         """Returns the connector of a connection whose relative paths start from `root`."""
         try:

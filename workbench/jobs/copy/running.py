@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from planner.columns.mapping import find_column
 from planner.columns.rules import apply_rules
 from planner.diagnostics import Diagnostic, Problem
-from planner.facts import Table
+from planner.facts import Table, TableColumn
 from planner.flow import parse_flow
 from planner.formats import is_folder
 from planner.templates import FLOW_SYNTAX
@@ -165,9 +166,10 @@ def _load(
     return CopyLoad(shown, name, loader.flow(source, target))
 
 
-def identity_rules(table: Table | None) -> list[dict[str, Any]]:
+def identity_rules(table: Table | None, given: Sequence[TableColumn] | None = None) -> list[dict[str, Any]]:
     """Returns the rules that copy the values of identity columns, which a target takes only if a rule names them."""
-    names = [column.name for column in table.columns if column.is_identity] if table else []
+    stored = (column.name for column in (table.columns if table else ()) if column.is_identity)
+    names = [name for name in stored if given is None or find_column(given, name)]
     return [
         {"from": FLOW_SYNTAX.escape(re.escape(each)), "regex": True, "to": FLOW_SYNTAX.escape(each)} for each in names
     ]

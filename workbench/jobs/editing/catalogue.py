@@ -56,10 +56,7 @@ def connection_shapes() -> dict[str, Shape]:
 
 def connection_kinds(workspace: OpenProject) -> dict[str, str | None]:
     """Returns what each connection leads to, by its type alone. The kind of an unknown type is None."""
-    kinds = {
-        type: "database" if plugin.dialect else type if type in ("files", "rest") else "tables"
-        for type, plugin in PLUGINS.working().items()
-    }
+    kinds = {type: plugin.kind(type) for type, plugin in PLUGINS.working().items()}
     written = workspace.settings_document.data.get("connections")
     names = written if isinstance(written, dict) else {}
     return {name: kinds.get(str(value_at(names, (name, "type")))) for name in names}

@@ -14,7 +14,6 @@ from planner.types import DataType, Kind
 _MIRRORED = {"=": "=", "<>": "<>", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _NEGATED = {"=": "<>", "<>": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "isnull": "isnotnull"}
 _NEGATED |= {"isnotnull": "isnull", "and": "or", "or": "and"}
-_MOST_ASKED = 1_000  # No more keys than this are looked up one by one.
 
 
 class Bounds(NamedTuple):
@@ -24,7 +23,6 @@ class Bounds(NamedTuple):
     high: Any = None
     has_nulls: bool = True
     has_values: bool = True
-    admits: Callable[[Any], bool] | None = None  # It rules out single values, as a partition by hash can.
 
 
 BoundsOf = Callable[[str], Bounds]
@@ -61,8 +59,6 @@ def among(bounds: Bounds, keys: Sequence[Any]) -> bool:
     """Tells whether one of the sorted keys may be in the file."""
     first = 0 if bounds.low is None else bisect_left(keys, bounds.low)
     last = len(keys) if bounds.high is None else bisect_right(keys, bounds.high)
-    if bounds.admits and last - first <= _MOST_ASKED:
-        return bounds.has_values and any(map(bounds.admits, keys[first:last]))
     return bounds.has_values and first < last
 
 
@@ -100,7 +96,7 @@ def _bounds_of(value: Expr, names: Mapping[Column, str]) -> Callable[[BoundsOf],
             def stepped(bounds: BoundsOf) -> Bounds:
                 own = of(bounds)
                 low, high = (None if end is None else step(end) for end in (own.low, own.high))
-                return Bounds(low, high, own.has_nulls, own.has_values, own.admits if step is _same else None)
+                return Bounds(low, high, own.has_nulls, own.has_values)
 
             return stepped
     return None

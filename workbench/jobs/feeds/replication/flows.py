@@ -1,6 +1,5 @@
 """This module builds the operators that bring one target table level: wholly, within bounds, or for changed keys."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +9,7 @@ from planner.facts import TableColumn
 from planner.flow import Flow, parse_flow
 from planner.templates import FLOW_SYNTAX
 from planner.types import Kind, quoted
+from workbench.jobs.copy.running import identity_rules
 from workbench.jobs.feeds.replication.connections import CHANGES, SNAPSHOT
 from workbench.jobs.feeds.replication.reading import DELETED
 from workbench.jobs.feeds.replication.record import TableRecord
@@ -84,16 +84,13 @@ def flow_of(name: str, loads: Sequence[TableLoad], connection: str) -> Flow:
         if load.condition:
             operators[f"filter_{at}"] = {"type": "filter", "input": rows, "condition": load.condition}
             rows = f"filter_{at}"
-        place = {"connection": connection, "entity": FLOW_SYNTAX.escape(table.target), "map": _identities(table)}
+        place = {
+            "connection": connection,
+            "entity": FLOW_SYNTAX.escape(table.target),
+            "map": identity_rules(table.stored, table.columns),
+        }
         operators[f"target_{at}"] = {"type": "target", "input": rows, **place, **load.target}
     return parse_flow(name, {"operators": operators})
-
-
-def _identities(table: ReplicatedTable) -> list[dict[str, Any]]:
-    """Returns the rules that copy the values of identity columns, which a target takes only if a rule names them."""
-    stored = table.stored.columns if table.stored else ()
-    names = (each.name for each in stored if each.is_identity and find_column(table.columns, each.name))
-    return [{"from": FLOW_SYNTAX.escape(re.escape(n)), "regex": True, "to": FLOW_SYNTAX.escape(n)} for n in names]
 
 
 def _escaped(names: Sequence[str]) -> list[str]:

@@ -131,11 +131,7 @@ class Checker:
             return None
         type = str(declared[name].get("type"))
         with self.error_context(field):
-            if (
-                kinds
-                and ("database" if PLUGINS[type].dialect else type if type in ("files", "rest") else "tables")
-                not in kinds
-            ):
+            if kinds and PLUGINS[type].kind(type) not in kinds:
                 raise Problem(f"'{name}' is a {type} connection, and this needs a {' or '.join(kinds)} one")
             return PLUGINS[type]
         return None
