@@ -15,6 +15,7 @@ from planner.parameters import refuse_unknown
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 
+_TRIGGER_ROW = re.compile(r"(?:new|old|parent)\.", re.I)  # A trigger names its rows so.
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -34,6 +35,8 @@ def bind_sql(text: str, values: Mapping[str, Literal], dialect: Dialect) -> str:
         name = _NAME.match(text, name_start)
         if kind is TokenType.COLON and name and name_start == start + 1:
             follows_a_value = start > 0 and (text[start - 1].isalnum() or text[start - 1] in "_]'\"")
+            if _TRIGGER_ROW.match(text, name_start) and name[0] not in values:
+                continue
             if name[0] in values or not follows_a_value:  # Otherwise it is an array's slice, or a label.
                 pieces += [text[done:start], _constant(name[0], values, dialect, start)]
                 done = name.end()

@@ -9,6 +9,7 @@ from zlib import crc32
 
 import pytest
 
+from tests.support.alchemy import ScratchClickHouse, ScratchTrino, through_sqlalchemy
 from tests.support.databases import KINDS, ScratchMySql, ScratchOracle, ScratchPostgres, ScratchSqlite
 from tests.support.replicas import Mirror
 from workbench.base import secrets
@@ -16,6 +17,7 @@ from workbench.testing.scratch import ScratchDuckDb
 
 _PLACE = {"kind", "way", "database"}
 _ON_SERVERS = {"postgres": ScratchPostgres, "mysql": ScratchMySql, "mariadb": ScratchMySql, "oracle": ScratchOracle}
+_ON_SERVERS |= {"trino": ScratchTrino}
 
 
 def pytest_generate_tests(metafunc):
@@ -33,12 +35,17 @@ def pytest_collection_modifyitems(config, items):
     impossible = []
     for item in items:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        wanted = {*item.fixturenames, *(value for value in parameters if isinstance(value, str))}
+        wanted = {
+            *item.fixturenames,
+            *(value.removeprefix("sqlalchemy+") for value in parameters if isinstance(value, str)),
+        }
         on_server = "server_url" in wanted and wanted.intersection(_ON_SERVERS)
         if on_server:
             item.add_marker("servers")
             if not all(map(obtainable, on_server)):
                 impossible.append(item)
+        if on_server and "trino" in on_server:
+            item.add_marker("extended")
         if "spark" in item.fixturenames:
             item.add_marker("spark")
     _extend_most_places(items)
@@ -75,8 +82,10 @@ def server_url():
         @cache
         def url(kind):
             from tests.support.servers import SERVERS, variable
+            from tests.support.trino_server import TrinoServer
 
-            return os.environ.get(variable(kind)) or running.enter_context(SERVERS[kind]()).url
+            server = TrinoServer if kind == "trino" else SERVERS.get(kind)
+            return os.environ.get(variable(kind)) or running.enter_context(server()).url
 
         yield url
 
@@ -85,6 +94,10 @@ def _scratch_databases(server_url, tmp_path_factory):
     with ExitStack() as made:
 
         def make(kind):
+            if kind.startswith("sqlalchemy+"):
+                return through_sqlalchemy(make(kind := kind.partition("+")[2]), kind)
+            if kind == "clickhouse":
+                return ScratchClickHouse()
             if kind not in _ON_SERVERS:
                 path = tmp_path_factory.mktemp(kind) / f"scratch.{kind}"
                 return ScratchSqlite(path) if kind == "sqlite" else ScratchDuckDb(path)

@@ -14,6 +14,7 @@ NAMES = {
     "oracle": r"oracle|\bORA-\d",
     "sqlite": r"sqlite",
 }
+SCHEMES = "workbench/connectors/sqlalchemy/dialect/systems.py"  # It lists the systems that a URL may name.
 ALSO_IN = {"sqlite": ["workbench/runtime/history/store.py"]}  # The history is the workbench's own SQLite file.
 
 
@@ -21,7 +22,7 @@ def test_every_built_in_database_is_checked():
     built_in = (
         type for type, each in PLUGINS.working().items() if each.dialect and each.connector.startswith("workbench.")
     )
-    assert set(built_in) == {*NAMES, "duckdb"}
+    assert set(built_in) == {*NAMES, "duckdb", "sqlalchemy"}
 
 
 @pytest.mark.parametrize("type", NAMES)
@@ -32,4 +33,4 @@ def test_a_database_is_named_only_in_its_own_package(type):
         lines = enumerate(path.read_text("utf-8").splitlines(), 1)
         found += [(name, number, line.strip()) for number, line in lines if re.search(NAMES[type], line, re.I)]
     assert any(name.startswith(own) for name, _, _ in found)
-    assert [each for each in found if not each[0].startswith((own, *ALSO_IN.get(type, ())))] == []
+    assert [each for each in found if not each[0].startswith((own, SCHEMES, *ALSO_IN.get(type, ())))] == []

@@ -28,6 +28,8 @@ class JournalSql:
     dialect: Dialect
 
     id_declaration: ClassVar[str]  # This declares the log's primary key, which the database numbers.
+    window_declaration: ClassVar[str] = "bigint"
+    first_row: ClassVar[str] = "LIMIT 1"
     log_options: ClassVar[str] = ""
     events: ClassVar[tuple[str, ...]] = ("insert", "update", "delete")  # Each event has one trigger.
 
@@ -46,14 +48,16 @@ class JournalSql:
 
     def create_log(self, table: Table) -> str:
         by_name = {column.name: column for column in table.columns}
-        pairs = zip(self.captured.log_key, self.captured.key, strict=True)
+        pairs = zip(self.log_key, self.captured.key, strict=True)
         keys = ", ".join(f"{name} {self.key_declaration(by_name[key])}" for name, key in pairs)
-        columns = f"{ID} {self.id_declaration}, {WINDOW} bigint, {keys}"
+        columns = f"{self.id} {self.id_declaration}, {self.window} {self.window_declaration}, {keys}"
         return f"CREATE TABLE IF NOT EXISTS {self.log} ({columns}){self.log_options}"
 
-    def row_triggers(self, on_update: str, others: Mapping[str, tuple[str, str]] = {}) -> list[str]:
+    def row_triggers(
+        self, on_update: str, others: Mapping[str, tuple[str, str]] = {}, rows: tuple[str, str] = ("NEW", "OLD")
+    ) -> list[str]:
         """Returns triggers that have their bodies inline. `others` has the timing and the body of further events."""
-        bodies = {"insert": self.log_row("NEW"), "update": on_update, "delete": self.log_row("OLD")}
+        bodies = {"insert": self.log_row(rows[0]), "update": on_update, "delete": self.log_row(rows[1])}
         triggers = {event: (f"AFTER {event.upper()}", body) for event, body in bodies.items()}
         return [
             f"CREATE TRIGGER {self._trigger(event)} {when} ON {self.table} FOR EACH ROW BEGIN {body} END"
@@ -68,30 +72,32 @@ class JournalSql:
 
     def select_unchanged_row(self, window: int) -> str:
         """Returns a query that gives a row if the table has one that has not changed since this window."""
-        pairs = zip(self.captured.log_key, map(self.name, self.captured.key), strict=True)
-        same = " AND ".join(f"log.{logged} = kept.{own}" for logged, own in pairs)
-        changes = f"SELECT 1 FROM {self.log} AS log WHERE ({WINDOW} IS NULL OR {WINDOW} > {window:d}) AND {same}"
-        return f"SELECT 1 FROM {self.table} AS kept WHERE NOT EXISTS ({changes}) LIMIT 1"
+        pairs = zip(self.log_key, map(self.name, self.captured.key), strict=True)
+        same = " AND ".join(f"changed.{logged} = kept.{own}" for logged, own in pairs)
+        changes = (
+            f"SELECT 1 FROM {self.log} changed WHERE ({self.window} IS NULL OR {self.window} > {window:d}) AND {same}"
+        )
+        return f"SELECT 1 FROM {self.table} kept WHERE NOT EXISTS ({changes}) {self.first_row}"
 
     def log_rows(self, rows: str, window: int) -> str:
         """Returns the statement that puts keys into a window. `rows` is a FROM clause over the table."""
-        keys, logged = ", ".join(map(self.name, self.captured.key)), ", ".join(self.captured.log_key)
-        return f"INSERT INTO {self.log} ({WINDOW}, {logged}) SELECT {window:d}, {keys} {rows}"
+        keys, logged = ", ".join(map(self.name, self.captured.key)), ", ".join(self.log_key)
+        return f"INSERT INTO {self.log} ({self.window}, {logged}) SELECT {window:d}, {keys} {rows}"
 
     def log_row(self, row: str, clauses: str = "") -> str:
         """Returns a trigger's statement that logs the key of `row`, which is OLD, NEW or an alias in `clauses`."""
         values = ", ".join(f"{row}.{name}" for name in map(self.name, self.captured.key))
         rows = f"SELECT {values} {clauses}" if clauses else f"VALUES ({values})"
-        return f"INSERT INTO {self.log} ({', '.join(self.captured.log_key)}) {rows};"
+        return f"INSERT INTO {self.log} ({', '.join(self.log_key)}) {rows};"
 
     def count_after(self, window: int) -> str:
-        return f"SELECT COUNT(*) FROM {self.log} WHERE {WINDOW} IS NULL OR {WINDOW} > {window:d}"
+        return f"SELECT COUNT(*) FROM {self.log} WHERE {self.window} IS NULL OR {self.window} > {window:d}"
 
     def put_chosen_in_window(self, place: int, window: int) -> str:
-        return f"UPDATE {self.log} SET {WINDOW} = {window:d} WHERE {_is_chosen(place)}"
+        return f"UPDATE {self.log} SET {self.window} = {window:d} WHERE {self._is_chosen(place)}"
 
     def delete_chosen(self, place: int) -> str:
-        return f"DELETE FROM {self.log} WHERE {_is_chosen(place)}"
+        return f"DELETE FROM {self.log} WHERE {self._is_chosen(place)}"
 
     def any_key(self, test: str) -> str:
         return " OR ".join(test.format(self.name(name)) for name in self.captured.key)
@@ -99,6 +105,18 @@ class JournalSql:
     @property
     def trigger_names(self) -> list[str]:
         return [f"{self.captured.log[-1]}_{event}" for event in self.events]
+
+    @property
+    def id(self) -> str:
+        return self.name(ID)
+
+    @property
+    def window(self) -> str:
+        return self.name(WINDOW)
+
+    @property
+    def log_key(self) -> list[str]:
+        return list(map(self.name, self.captured.log_key))
 
     @property
     def table(self) -> str:
@@ -114,6 +132,9 @@ class JournalSql:
     def text(self, text: str) -> str:
         return to_sql(exp.Literal.string(text), self.dialect)
 
+    def _is_chosen(self, place: int) -> str:
+        return f"{self.id} IN (SELECT {self.id} FROM {self.name(CHOSEN)} WHERE place = {place:d})"
+
     def _trigger(self, event: str) -> str:
         return self.name(*self.captured.path[:-1], f"{self.captured.log[-1]}_{event}")
 
@@ -123,10 +144,8 @@ def select_changes(tables: Iterable[JournalSql], up_to: int | None) -> str:
 
     It is one statement, so that it sees all tables at one moment.
     """
-    where = f"{WINDOW} IS NULL" if up_to is None else f"{WINDOW} <= {up_to:d}"
-    selects = (f"SELECT {place:d} AS place, {ID} FROM {table.log} WHERE {where}" for place, table in enumerate(tables))
-    return " UNION ALL ".join(selects)
-
-
-def _is_chosen(place: int) -> str:
-    return f"{ID} IN (SELECT {ID} FROM {CHOSEN} WHERE place = {place:d})"
+    test = "IS NULL" if up_to is None else f"<= {up_to:d}"
+    return " UNION ALL ".join(
+        f"SELECT {place:d} AS place, {table.id} FROM {table.log} WHERE {table.window} {test}"
+        for place, table in enumerate(tables)
+    )

@@ -5,6 +5,7 @@ from planner.rules.compute_once import compute_once
 from planner.rules.context import Roots, RuleContext
 from planner.rules.expand_full_joins import expand_full_joins
 from planner.rules.hoist_sorts import hoist_sorts
+from planner.rules.probe_ahead import probe_ahead
 from planner.rules.prune_columns import prune_columns
 from planner.rules.prune_files import prune_files
 from planner.rules.push_filters import push_filters
@@ -19,6 +20,7 @@ RULES = (
     hoist_sorts,
     prune_columns,  # It runs early too, so that an unused expression holds nothing back.
     simplify_joins,
+    probe_ahead,
     split_refused,
     push_filters,
     push_prefilters,

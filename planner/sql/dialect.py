@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 if TYPE_CHECKING:
+    from planner.expressions.nodes import AggregateCall, Call, Expr, WindowCall
+    from planner.relations import Relation
     from planner.sql.capabilities import Capabilities
     from planner.sql.checksums import Checksums
     from planner.sql.collation import Collation
-    from planner.sql.forms import Forms
+    from planner.sql.forms import Form, Forms
     from planner.sql.literals import Literals
     from planner.sql.native_types import NativeTypes
     from planner.sql.regex import RegexFlavour
@@ -76,6 +79,18 @@ class Dialect:
         """Returns the form of each function that the system computes as Spark does."""
         return {}
 
+    def form_of(self, call: Call | AggregateCall | WindowCall) -> Form | None:
+        return self.functions.get(call.function)
+
+    def foresee(self, relations: Iterable[Relation]) -> None:
+        """Lets a system that has yet to prove itself do that for all of these relations at once."""
+
+    def check_key(self, use: Literal["grouping", "ordering", "joining"], key: Expr) -> None:
+        """Refuses a key that the system has not proven itself on. A tested system has proven all that it declares."""
+
+    def check_relation(self, node: Relation) -> None:
+        """Refuses a relation that the system has not proven itself on."""
+
     @cached_property
     def writes(self) -> Writes | None:
         """Returns the statements that create, lock and load tables, or None if the system is read-only."""
@@ -105,7 +120,8 @@ def part(reference: str) -> Any:
 class Refusal(Exception):
     """An engine cannot give Spark's answer for something, so it must run elsewhere."""
 
-    def __init__(self, reason: str, rewrite: str | None = None) -> None:
+    def __init__(self, reason: str, rewrite: str | None = None, is_unproven: bool = False) -> None:
         super().__init__(reason)
         self.reason = reason
         self.rewrite = rewrite  # The engine would take this spelling.
+        self.is_unproven = is_unproven  # The cause is a probe that the server has failed.

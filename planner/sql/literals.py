@@ -66,6 +66,9 @@ class Literals:
 
     def short_circuit(self, operator: str) -> str:
         """Returns the template of `:a AND :b` or `:a OR :b` in a WHERE, which computes :b only if it matters."""
+        if not self.dialect.capabilities.boolean_values:  # A CASE cannot give a condition there, so it gives a number.
+            second = "CASE WHEN :b THEN 1 END" if operator == "AND" else "1 WHEN :b THEN 1"
+            return f"CASE WHEN :a THEN {second} END = 1"
         return "CASE WHEN :a THEN :b ELSE FALSE END" if operator == "AND" else "CASE WHEN :a THEN TRUE ELSE :b END"
 
     def constant(self, literal: Literal, loose: bool = False) -> Tree:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
+import sqlglot
 from sqlglot import exp
 
 from planner.columns.column import Column, NativeType
@@ -42,6 +43,15 @@ class NativeTypes:
         is_long = self.name_limit is not None and len(name.encode()) > self.name_limit
         return f"is too long for {self.dialect}, which keeps {self.name_limit} bytes" if is_long else None
 
+    def stored_name(self, name: str) -> str:
+        """Returns a new table's or column's name, in capitals where SQL without quotes would find no other."""
+        strategy = sqlglot.Dialect.get_or_raise(self.dialect.sqlglot).NORMALIZATION_STRATEGY
+        return name.upper() if strategy == "UPPERCASE" and re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) else name
+
+    def staged_for(self, column: Column, target: TableColumn) -> Column:
+        """Returns the column whose staging type the values for a target's column take."""
+        return column
+
     @property
     def temporary_key(self) -> tuple[str, ...]:
         """Returns the definition of a hidden column, where even a temporary table must have a primary key."""
@@ -73,6 +83,9 @@ class NativeTypes:
     def read(self, ref: exp.Expression, column: AnyColumn) -> exp.Expression:
         """Returns a stored column as a value of its Spark type. It stays bare where it can, so that indexes work."""
         return ref
+
+    def unpadded(self, text: exp.Expression) -> exp.Expression:
+        return function("RTRIM", text)
 
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
         """Returns a value of the target's Spark type as the column stores it."""
@@ -194,7 +207,7 @@ def drops_keys(written: exp.Expression, stored: exp.Expression) -> exp.Expressio
 
 def verbatim(declaration: str) -> exp.DataType:
     """Returns a type that sqlglot prints as it stands, where it might otherwise turn DECIMAL into REAL."""
-    return exp.DataType(this=exp.DType.USERDEFINED, kind=declaration)
+    return exp.DataType(this=exp.DType.USERDEFINED, kind=declaration, nullable=False)
 
 
 def cast(value: exp.Expression, declaration: str) -> exp.Expression:

@@ -78,7 +78,9 @@ class TargetTable:
 
     @property
     def table(self) -> Table:
-        path = split_name(self.target.entity) if self.dialect else ("stored",)
+        path = (
+            tuple(map(self.dialect.types.stored_name, split_name(self.target.entity))) if self.dialect else ("stored",)
+        )
         path = self.replaced.path if self.replaced else path
         table = self.stored if self.stored and self.dialect else Table(path, ())
         return replace(table, columns=tuple(self.columns))
@@ -151,6 +153,7 @@ class TargetTable:
         column = self.as_created(column)
         if self.dialect:
             _check_name(column.name, self.dialect)
+            column = column.renamed(self.dialect.types.stored_name(column.name))
             created = self.dialect.types.created(column, key=is_key)
         else:
             created = TableColumn(column.name, column.type)

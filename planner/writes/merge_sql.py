@@ -104,7 +104,12 @@ class MergeSql:
         return exp.and_(*map(self._same, self.load.key_fields), copy=False)
 
     def differs(self, fields: Iterable[MappedColumn]) -> Tree:
-        return sql.any_of(self.writes.is_distinct(self.exact(f), self.as_read(f)) for f in fields)
+        return sql.any_of(
+            self.writes.objects_differ(self.read(f.target), self.as_read(f))
+            if self.writes.is_large_object(f.target)
+            else self.writes.is_distinct(self.exact(f), self.as_read(f))
+            for f in fields
+        )
 
     def newest_first(self, column: Column) -> list[exp.Ordered]:
         loose = replace(column, native=None)
@@ -238,7 +243,7 @@ class MergeSql:
         value: Any = self.value(field)
         native = field.target.native.name if field.target.native else None
         if native in ("char", "nchar") and not self.writes.has_loose_types:
-            return function("RTRIM", value)
+            return self.types.unpadded(value)
         if normalized := self.writes.normalized(value, field.target):
             return self.types.read(normalized, field.target)
         return self.types.read(value, field.target) if self.is_converted(field) else self.arriving(field.column)

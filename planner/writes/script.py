@@ -56,7 +56,9 @@ class LoadScript:
         # The query may read, through a view, the table that is replaced.
         if load.schema.replaces or may_be_altered(load, self.dialect):
             return False
-        is_plain = load.table.transactional and not tables.silently_filled(load, self.writes)
+        is_plain = (
+            self.writes.counts_rows and load.table.transactional and not tables.silently_filled(load, self.writes)
+        )
         return load.only_inserts and is_plain and (can_stop or not load.value_checks)
 
     def staged(self, columns: Sequence[Column]) -> list[Column]:
@@ -206,6 +208,8 @@ class LoadScript:
         return self.writes.temporary_name(self.stem + suffix)
 
     def _create(self, name: str, columns: Mapping[str, Column]) -> Tree:
+        staged = {field.column: self.dialect.types.staged_for(field.column, field.target) for field in self.load.fields}
+        columns = {each: staged.get(column, column) for each, column in columns.items()}
         if not (self.is_narrow and isinstance(writes := self.writes, LimitsRowWidth)):
             return self.writes.create_temporary(name, columns)
         load = self.load
@@ -285,7 +289,9 @@ class LoadScript:
         latest = sql.select(
             map(sides.arriving, columns.values()), sql.subquery(ranked, NEW), sql.column(NEW, _RANK).eq(1)
         )
-        return [self._create(table, columns), sql.insert([table], columns, latest.distinct())]
+        # Rows that cannot be compared whole stay repeated, and the check of the keys then stops the load.
+        compares = not any(self.writes.is_large_object(field.target) for field in self.load.fields)
+        return [self._create(table, columns), sql.insert([table], columns, latest.distinct(distinct=compares))]
 
     def _null_checks(self, fields: Iterable[MappedColumn]) -> list[LoadCheck]:
         sides, checks = self._final, []

@@ -81,6 +81,9 @@ class Writes(ABC):
     joins_by_loops: ClassVar = False  # A join needs an index on one side, or it takes the product of their sizes.
     adds_keys_last: ClassVar = False  # A new table is filled faster before it has its keys.
     copy_locks_source: ClassVar = False  # INSERT ... SELECT ignores the snapshot, and locks the rows that it reads.
+    has_keys: ClassVar = True  # A new table can be given a primary key.
+    counts_rows: ClassVar = True  # The driver tells how many rows a statement has changed.
+    loads_in_bulk: ClassVar = True  # The driver is known to keep each value, so rows may go straight into a target.
     rows_per_insert: ClassVar = 1
     identity_override: ClassVar = ""  # This clause lets an INSERT fill a column that is GENERATED ALWAYS.
     transactional_fix: ClassVar[str | None] = None  # This tells the user how to make a table roll back.
@@ -140,6 +143,13 @@ class Writes(ABC):
     ) -> Tree:
         """Returns an update of the rows that join `source`. `indexed` is the table, if it has an index for `on`."""
 
+    def is_large_object(self, column: TableColumn) -> bool:
+        """Tells whether the column's values cannot be grouped, or compared but by `objects_differ`."""
+        return False
+
+    def objects_differ(self, left: Tree, right: Tree) -> Tree:
+        return self.is_distinct(left, right)
+
     def drop(self, path: Path) -> Tree:
         return exp.Drop(tables=[sql.table(path)], kind="TABLE", exists=self.has_if_exists)
 
@@ -184,6 +194,10 @@ class Writes(ABC):
     def fail_on_text(self, text: Tree) -> Tree | None:
         """Returns an expression that is null for a null, and otherwise raises an error that quotes the text."""
         return None
+
+    def adapted(self, statement: Tree) -> Tree:
+        """Returns a statement of a load in the form that the system takes."""
+        return statement
 
     def temporary_name(self, stem: str) -> str:
         return stem

@@ -9,6 +9,7 @@ from sqlglot import exp
 from planner.columns.column import Column
 from planner.facts import Table, TableColumn
 from planner.sql.expressions.render import to_sql
+from planner.sql.native_types import verbatim
 from planner.writes import sql
 from planner.writes.load import Index, Load, MappedColumn, ViewOptions
 from planner.writes.references import refers_to
@@ -34,7 +35,7 @@ def create(load: Load, writes: Writes) -> tuple[exp.Create, list[Tree]]:
     table, versioning = load.table, load.merge.versioning
     # Dated versions are also updated, which replication allows only once the table has its key.
     if not writes.adds_keys_last or (versioning and versioning.is_dated):
-        return _create(table, _constraints(table, writes)), []
+        return _create(table, _constraints(table, writes), writes.has_keys), []
     keys = [writes.command("ALTER TABLE", sql.table(table.path), "ADD", each) for each in _constraints(table, writes)]
     return _create(table, ()), keys
 
@@ -67,7 +68,7 @@ def create_indexes(load: Load, writes: Writes, existing: Collection[str] = ()) -
 
 
 def create_if_missing(table: Table, writes: Writes) -> Tree:
-    statement = _create(table, _constraints(table, writes))
+    statement = _create(table, _constraints(table, writes), writes.has_keys)
     statement.set("exists", writes.has_if_exists)
     return statement
 
@@ -122,6 +123,8 @@ def takes_bulk_load(load: Load, writes: Writes) -> bool:
         and (not refers_to(table, table) or isinstance(writes, ChangesTablesAtOnce))
         and not load.schema.alters  # ALTER TABLE would wait for a reader of the table that feeds this very load.
     )
+    if not writes.loads_in_bulk:
+        return False
     if load.schema.replaces or (load.schema.indexes and not load.is_new):
         return False  # The DROP, or a new index, would keep others waiting for as long as the rows stream in.
     may_widen = any(check.wider for check in load.value_checks)
@@ -144,21 +147,21 @@ def lock_target(load: Load, writes: Writes) -> Tree | None:
     return writes.lock_table(load.table.path)
 
 
-def _create(table: Table, constraints: Sequence[str]) -> exp.Create:
-    required = {name for key in (table.primary_key, *table.unique_keys) for name in key}
+def _create(table: Table, constraints: Sequence[str], has_keys: bool = True) -> exp.Create:
+    required = {name for key in (table.primary_key, *table.unique_keys) for name in key if has_keys}
     definitions = [_definition(column, column.name in required) for column in table.columns]
     schema = exp.Schema(this=sql.table(table.path), expressions=[*definitions, *map(exp.var, constraints)])
     return exp.Create(this=schema, kind="TABLE")
 
 
 def _constraints(table: Table, writes: Writes) -> list[str]:
-    keys = filter(None, (table.primary_key, *table.unique_keys))
+    keys = filter(None, (table.primary_key, *table.unique_keys) if writes.has_keys else ())
     return [f"{'UNIQUE' if at else 'PRIMARY KEY'} {writes.listed(key)}" for at, key in enumerate(keys)]
 
 
 def _definition(column: TableColumn, required: bool = False) -> exp.ColumnDef:
     assert column.native is not None
     collation = f" collate {column.native.collation}" if column.native.collation else ""
-    kind = exp.DataType(this=exp.DType.USERDEFINED, kind=column.native.declaration + collation)
+    kind = verbatim(column.native.declaration + collation)
     constraints = [exp.ColumnConstraint(kind=exp.NotNullColumnConstraint())] if required else []
     return exp.ColumnDef(this=sql.name(column.name), kind=kind, constraints=constraints)

@@ -193,4 +193,6 @@ KINDS = tuple(chain.from_iterable(_KINDS_OF_TYPE.values()))
 _BUILT_IN = {
     type for type, each in PLUGINS.working().items() if each.dialect and each.connector.startswith("workbench.")
 }
-assert set(_KINDS_OF_TYPE) == _BUILT_IN, "Each built-in database must be in the registry, and needs a scratch database."
+assert {*_KINDS_OF_TYPE, "sqlalchemy"} == _BUILT_IN, (
+    "Each built-in database must be in the registry, and needs a scratch database."
+)

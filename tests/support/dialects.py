@@ -14,7 +14,7 @@ DATABASES = {
     "mariadb": MySqlDialect((10, 11), frozenset({"mariadb"})),
     "sqlite": SqliteDialect((3, 40), frozenset({"math"})),
     "duckdb": DUCKDB,
-    "oracle": OracleDialect((19,), frozenset({"utf8"})),
+    "oracle": OracleDialect((19,), frozenset({"utf8"})).hoping(),
 }
 ENGINES = DATABASES | {"spark": SPARK}
 
@@ -28,7 +28,7 @@ VARIANTS = {
     "mariadb-10.6": MySqlDialect((10, 6), frozenset({"mariadb"})),
     "sqlite-3.31-no-math": SqliteDialect((3, 31)),
     "sqlite-3.46": SqliteDialect((3, 46), frozenset({"math"})),
-    "oracle-23-latin1": OracleDialect((23,)),
+    "oracle-23-latin1": OracleDialect((23,)).hoping(),
 }
 
 

@@ -38,6 +38,12 @@ def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]
     return tuple(folder / name for name in sorted(names) if name.endswith(endings) and not name.startswith("."))
 
 
+def cache_folder(name: str) -> Path:
+    """Returns a folder for what the user's workspaces share, and can find out again. It may not exist."""
+    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    return Path(cache).absolute() / "flow-workbench" / name
+
+
 def is_own(status: os.stat_result) -> bool:
     """Returns whether the user owns a file. Windows reports no owner, and gives each user their own folders."""
     return sys.platform == "win32" or status.st_uid == os.getuid()

@@ -1,5 +1,6 @@
 """This module keeps a socket from waiting for ever for a peer that is gone."""
 
+import gc
 import socket
 from contextlib import suppress
 
@@ -21,6 +22,17 @@ def keep_alive(sock: socket.socket) -> None:
     for name, value in settings.items():
         if hasattr(socket, name):
             sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def socket_within(connection: object) -> int | None:
+    """Returns the descriptor of a driver's socket. Only the garbage collector can list a compiled object's members."""
+    package, holders = type(connection).__module__.partition(".")[0], [connection]
+    for _ in range(4):  # A connection may hold a protocol, which holds a transport, which holds the socket.
+        members = gc.get_referents(*holders)
+        if sockets := [member for member in members if isinstance(member, socket.socket)]:
+            return sockets[0].fileno()
+        holders = [each for each in members if isinstance(each, dict) or type(each).__module__.startswith(package)]
+    return None
 
 
 def shut_down(descriptor: int) -> None:

@@ -18,6 +18,7 @@ GROUPS = {
         "demo": _command("create:demo", "Copy the sample workspace and run it."),
         "import": _command("importing:import_xml", "Turn an xMart flow into a pipeline."),
         "doctor": _command("doctor:doctor", "Check Java, the drivers and the connections."),
+        "probe": _command("probe:probe", "Show what a database computes itself, by trying each function there."),
         "schema": _command("schema:schema", "Print a JSON Schema for your editor."),
     },
     "Check and explore": {

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
 
+    from planner.writes.load import Load
+
 
 class DatabaseError(RunError):
     """An error that a database or its driver reported."""
@@ -155,6 +157,17 @@ class CopiesRawRows(Protocol):
     """A database whose sessions can load the rows of some other databases without decoding them."""
 
     def copies_raw_rows_from(self, source: Connector) -> bool: ...
+
+
+@runtime_checkable
+class ProvesWrites(Protocol):
+    """A database whose ways of writing are not known until they have been tried."""
+
+    def require_writes(self, load: Load, needs_rollback: bool, cancellation: Cancellation) -> None:
+        """Tries them if need be, and raises if the load would fail or would not keep its promise."""
+
+    def comment(self, path: tuple[str, ...]) -> str:
+        """Returns a table's comment, for which the dialect has no query."""
 
 
 @runtime_checkable

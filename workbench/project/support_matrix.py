@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from planner.columns.column import Column
 from planner.expressions.manual import callable_names, usage_of
+from planner.expressions.nodes import Expr
 from planner.expressions.resolve import Environment, resolve
 from planner.functions import FUNCTIONS, Function
 from planner.sql.dialect import Dialect, Refusal
@@ -47,10 +48,14 @@ def example(function: Function) -> str:
     return call + " OVER (ORDER BY day)" * (function.kind == "window")
 
 
+def resolved_example(text: str) -> Expr:
+    env = Environment(lambda parts: (Column(parts[0], parse_type(EXAMPLE_COLUMNS[parts[0]])), parts[1:]))
+    return resolve(text, env, aggregates=True, windows=True)
+
+
 def engines_for(text: str, engines: Iterable[Dialect]) -> list[Dialect]:
     """Returns the engines that compute an example themselves."""
-    env = Environment(lambda parts: (Column(parts[0], parse_type(EXAMPLE_COLUMNS[parts[0]])), parts[1:]))
-    expr, able = resolve(text, env, aggregates=True, windows=True), []
+    expr, able = resolved_example(text), []
     for dialect in engines:
         renderer = Renderer(dialect, lambda column: exp.column(column.name))
         try:

@@ -1,12 +1,10 @@
 """This suite checks that a database gives Spark's value and type for each recorded case, or refuses it."""
 
 import json
-import math
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +15,7 @@ from planner.diagnostics import Problem
 from planner.expressions.nodes import Expr, Literal, Ref
 from planner.expressions.resolve import Environment, resolve
 from planner.facts import Facts, Missing
+from planner.probing.answers import is_same, normalized
 from planner.sql.dialect import Refusal
 from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import INT, DataType, Kind, parse_type
@@ -43,44 +42,9 @@ class CaseTable:
         return {name: Column(name, type) for name, type in self.types.items()}
 
 
-def normalized(value: Any, type: DataType) -> Any:
-    """Returns one Python value for all the ways in which drivers and JSON spell it."""
-    if value is None:
-        return value
-    match type.kind:
-        case Kind.ARRAY:
-            return [normalized(item, type.children[0]) for item in value]
-        case Kind.STRUCT:
-            return tuple(map(normalized, value.values() if isinstance(value, dict) else value, type.children))
-        case Kind.BOOLEAN if value in (0, 1):
-            return bool(value)
-        case Kind.DECIMAL:
-            return Decimal(str(value))
-        case Kind.DOUBLE | Kind.FLOAT:
-            return float(value)
-        case Kind.BINARY:
-            return bytes(value)
-        case Kind.DATE if isinstance(value, str):
-            return date.fromisoformat(value)
-        case Kind.TIMESTAMP | Kind.TIMESTAMP_NTZ:
-            moment = datetime.fromisoformat(value) if isinstance(value, str) else value
-            return moment.astimezone(UTC).replace(tzinfo=None) if getattr(moment, "tzinfo", None) else moment
-    return value
-
-
-def _same(a: Any, b: Any, type: DataType) -> bool:
-    """Only the last digits of floating-point numbers may differ."""
-    if isinstance(a, float) and isinstance(b, float):
-        tolerance = 1e-6 if type.kind is Kind.FLOAT else 1e-12
-        return (math.isnan(a) and math.isnan(b)) or math.isclose(a, b, rel_tol=tolerance, abs_tol=1e-300)
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(_same(x, y, type.children[0]) for x, y in zip(a, b, strict=True))
-    return bool(a == b and a.__class__ is b.__class__)
-
-
 def differences(expected: Mapping[Any, Any], found: Mapping[Any, Any], type: DataType) -> list[str]:
     keys = sorted({*expected, *found}, key=repr)
-    wrong = [key for key in keys if not _same(expected.get(key, "absent"), found.get(key, "absent"), type)]
+    wrong = [key for key in keys if not is_same(expected.get(key, "absent"), found.get(key, "absent"), type)]
     return [f"{key!r}: Spark {expected.get(key)!r}, here {found.get(key)!r}" for key in wrong]
 
 

@@ -78,6 +78,7 @@ class Renderer:
         def test(_: Expr) -> Tree:
             self.dialect.literals.type_name(expr.type)
             self.dialect.collation.require_comparable(expr.type)
+            self.dialect.check_key("joining", expr)
             call = self.context(Call("in", (expr,), BOOLEAN))
             return self.dialect.collation.among(call, expr, [value for value in values if value is not None])
 
@@ -112,11 +113,13 @@ class Renderer:
         if expr.type.is_nested or expr.type.kind is Kind.DECIMAL:
             self.dialect.literals.type_name(expr.type)  # Some systems only carry these, as text.
         self.dialect.collation.require_comparable(expr.type)
+        self.dialect.check_key("grouping", expr)
         return self.tree(expr)
 
     def ordered(self, expr: Expr) -> Tree:
         if expr.type.kind is Kind.DECIMAL:
             self.dialect.literals.type_name(expr.type)  # Some systems keep a long decimal as text.
+        self.dialect.check_key("ordering", expr)
         return self.dialect.collation.in_order(self.tree(expr), expr)
 
     def ordering(self, key: SortKey) -> list[exp.Ordered]:
@@ -194,7 +197,7 @@ class Renderer:
             if not any(part is expr for part in walk(self._written)):
                 raise  # A form made this part up, so the refusal will name the call that the user wrote.
             reason = f"{self.dialect} cannot compute {_brief(expr)}: {refusal.reason}"
-            raise _Explained(reason, refusal.rewrite) from None
+            raise _Explained(reason, refusal.rewrite, refusal.is_unproven) from None
 
     def context(self, node: Call | AggregateCall | WindowCall) -> CallContext:
         function = FUNCTIONS.get(node.function)
@@ -210,7 +213,7 @@ class Renderer:
         if self._binding and self._can.bind_arguments and is_eager and any(isinstance(arg, Call) for arg in node.args):
             return self._can.bind_arguments(self.context(node), self._over_bound_arguments)
         function = FUNCTIONS[node.function]
-        form = self.dialect.functions.get(function.name, _NO_FORM)
+        form = self.dialect.form_of(node) or _NO_FORM
         if isinstance(form, Unsupported):
             raise Refusal(form.reason, form.rewrite)
         if node.function in _COMPARING:

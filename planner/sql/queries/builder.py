@@ -75,6 +75,7 @@ class QueryBuilder:
         can = self._blocks.can
         if type(node) in STANDARD.relations and type(node) not in can.relations:
             raise Refusal(f"{self.dialect} is not known to compute a step of the kind {type(node).__name__}")
+        self.dialect.check_relation(node)
         match node:
             case Scan():
                 return self._scan(node)

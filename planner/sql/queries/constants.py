@@ -23,10 +23,16 @@ def constant_rows(blocks: BlockFactory, node: Values) -> QueryBlock:
         or [exp.Literal.number(1)]
         for row in node.rows or [(None,) * len(node.output)]
     ]
-    query = _listed(rows, names) if blocks.can.lists_values and len(rows) > 1 else _united(blocks, rows, names)
+    if len(rows) > _MOST_SELECTS and not blocks.can.lists_values:
+        raise Refusal(f"{blocks.dialect} takes no list of {len(rows):,} rows")
+    query = table_of(rows, names, blocks.can.lists_values, blocks.can.dummy_table)
     made_of = QueryBlock(exp.Null(), dict.fromkeys(node.output, ColumnSql(exp.Null())))
     block = blocks.define(query, names[: len(node.output)], made_of, node.operator)
     return block if node.rows else replace(block, limit=(0, 0))
+
+
+def table_of(rows: list[list[exp.Expression]], names: list[str], lists_values: bool, dummy: str | None) -> exp.Query:
+    return _listed(rows, names) if lists_values and len(rows) > 1 else _united(rows, names, dummy)
 
 
 def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
@@ -35,13 +41,10 @@ def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
     return exp.Select(expressions=[exp.Star()], from_=exp.From(this=listed))
 
 
-def _united(blocks: BlockFactory, rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
-    if len(rows) > _MOST_SELECTS:
-        raise Refusal(f"{blocks.dialect} takes no list of {len(rows):,} rows")
-
+def _united(rows: list[list[exp.Expression]], names: list[str], dummy_table: str | None) -> exp.Query:
     def select(row: list[exp.Expression]) -> exp.Query:
         named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(row, names, strict=True)]
         query = exp.Select(expressions=named)
-        return query.from_(blocks.can.dummy_table, copy=False) if blocks.can.dummy_table else query
+        return query.from_(dummy_table, copy=False) if dummy_table else query
 
     return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), map(select, rows))

@@ -13,7 +13,7 @@ from planner.sql.standard.text_casts import from_zone
 from planner.types import DATE, TIMESTAMP, TIMESTAMP_NTZ
 
 _REGION = re.compile(r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific|US)(/[A-Z][\w-]+)+")
-_UNIT_ALIASES = {"yyyy": "year", "yy": "year", "mm": "month", "mon": "month", "dd": "day"}
+UNIT_ALIASES = {"yyyy": "year", "yy": "year", "mm": "month", "mon": "month", "dd": "day"}
 # These give the first day of each period, in Spark SQL.
 _FIRST_DAYS = {
     "year": "date_sub(day, dayofyear(day) - 1)",
@@ -36,7 +36,7 @@ def _timestampadd(call: CallContext) -> Tree:
 
 def _unit(call: CallContext) -> str:
     unit: str = call.constant("unit").lower()
-    return _UNIT_ALIASES.get(unit, unit)
+    return UNIT_ALIASES.get(unit, unit)
 
 
 def trunc(call: CallContext, templates: Mapping[str, str] | None = None) -> Expr | str:

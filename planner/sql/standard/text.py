@@ -43,13 +43,13 @@ def counted(call: CallContext, template: str = "") -> Tree:
     return call.sql(template or f"{call.name}(:text, :count)", count=at_least_zero(call, "count"))
 
 
-def _substring(call: CallContext) -> Tree | Expr:
+def substring(call: CallContext, name: str = "SUBSTR") -> Tree | Expr:
     start = call["start"]
     if bounds(start)[0] >= 0:
         first = call.tree(start) if bounds(start)[0] else call.sql("CASE WHEN :start = 0 THEN 1 ELSE :start END")
         if "length" not in call:
-            return call.sql("SUBSTR(:text, :first)", first=first)
-        return call.sql("SUBSTR(:text, :first, :count)", first=first, count=at_least_zero(call, "length"))
+            return call.sql(f"{name}(:text, :first)", first=first)
+        return call.sql(f"{name}(:text, :first, :count)", first=first, count=at_least_zero(call, "length"))
     if "length" not in call and isinstance(start, Literal):
         return build.call("right", call["text"], literal(min(-start.value, LENGTHS[1])))
     # A start before the first character uses up some of the length.
@@ -57,9 +57,9 @@ def _substring(call: CallContext) -> Tree | Expr:
     place = call.sql(from_one, size=build.call("length", call["text"]))
     inside = "CASE WHEN :place < 1 THEN 1 ELSE :place END"
     if "length" not in call:
-        return call.sql(f"SUBSTR(:text, {inside})", place=place)
+        return call.sql(f"{name}(:text, {inside})", place=place)
     count = "CASE WHEN :place >= 1 THEN :count WHEN :count + :place < 1 THEN 0 ELSE :count + :place - 1 END"
-    return call.sql(f"SUBSTR(:text, {inside}, {count})", place=place, count=at_least_zero(call, "length"))
+    return call.sql(f"{name}(:text, {inside}, {count})", place=place, count=at_least_zero(call, "length"))
 
 
 def trimmed_characters(call: CallContext) -> Expr:
@@ -140,7 +140,7 @@ def base64_lines(lines: str) -> str:
 
 FORMS: Forms = {
     **each("length octet_length reverse ascii", "{name}(:text)"),
-    "substring": _substring,
+    "substring": substring,
     **each("left right repeat", counted),
     **each("trim ltrim rtrim", trim),
     "concat": lambda call: call.chain("||", call.args),

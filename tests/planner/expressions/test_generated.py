@@ -84,7 +84,7 @@ class Scalars:
 
         return excused
 
-    def faults_on(self, scratch):
+    def faults_on(self, scratch, least_share=0.5):
         faults, computed = {}, 0
         with InDatabase(scratch, self.data) as database:
             for text in self.exprs:
@@ -92,7 +92,7 @@ class Scalars:
                 found = disagreements(database, expr, self.answers[text][1], self.excuse(text))
                 computed += found != REFUSED
                 faults |= {text: found[:3]} if found and found != REFUSED else {}
-        assert computed > len(self.exprs) / 2
+        assert computed > len(self.exprs) * least_share
         return faults
 
 

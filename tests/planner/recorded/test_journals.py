@@ -10,15 +10,17 @@ from tests.support.described import table
 from tests.support.dialects import DATABASES, declared
 from tests.support.recording import assert_recorded
 from workbench.connectors.mysql.cdc import MySqlTriggers
+from workbench.connectors.oracle.cdc import OracleTriggers
 from workbench.connectors.postgres.cdc import PostgresTriggers
 from workbench.connectors.sqlite.cdc import SqliteTriggers
 
-TRIGGERS = {"postgres": PostgresTriggers, "mysql": MySqlTriggers, "sqlite": SqliteTriggers}
+TRIGGERS = {"postgres": PostgresTriggers, "mysql": MySqlTriggers, "sqlite": SqliteTriggers, "oracle": OracleTriggers}
 CODES = {
     "postgres": "character varying(8)",
     "mysql": "varchar(8) collate latin1_swedish_ci",
     "mariadb": "char(8) collate utf8mb4_general_ci",
     "sqlite": "VARCHAR(8)",
+    "oracle": "VARCHAR2(8 CHAR)",
 }
 
 

@@ -11,7 +11,7 @@ from tests.support.lowering import lowered, problem, problems
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.postgres.dialect import PostgresDialect
 
-ORACLE = OracleDialect((19,))
+ORACLE = OracleDialect((19,)).hoping()
 COLUMNS = {
     "id": "NUMBER(10)",
     "name": "VARCHAR2(20)",

@@ -1,4 +1,4 @@
-"""This plug-in connects to Oracle through python-oracledb in thin mode."""
+"""This plug-in connects to Oracle through python-oracledb."""
 
 from typing import Literal
 
@@ -20,6 +20,8 @@ class OracleSettings(ServerSettings):
     """The folder of an unzipped wallet, with `ewallet.pem` and `tnsnames.ora`."""
     wallet_password: SecretStr | None = None
     """The password that the wallet was downloaded with."""
+    thick: bool | str = False
+    """Connect through Oracle's client libraries, as native encryption needs. A text is the folder that holds them."""
 
 
 PLUGIN = Plugin(
@@ -27,7 +29,8 @@ PLUGIN = Plugin(
     settings=OracleSettings,
     connector="workbench.connectors.oracle.connector:OracleConnector",
     dialect=OracleDialect,
+    change_capture="workbench.connectors.oracle.cdc:OracleTriggers",
     scripts=ScriptRules(has_procedures=True),
-    tested_dialects=(OracleDialect((19,)),),
+    tested_dialects=(OracleDialect((19,)).hoping(),),
     drivers={"oracledb": "oracledb"},
 )

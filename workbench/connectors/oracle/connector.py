@@ -11,12 +11,14 @@ from workbench.base import secrets
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.connectors.oracle import OracleSettings, catalog
+from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.session import OracleSession, message_of
+from workbench.plugin.probing.connector import ProbedConnector
 from workbench.plugin.sql.login import is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
 
-class OracleConnector(ServerConnector[OracleSession]):
+class OracleConnector(ProbedConnector[OracleSession, OracleDialect], ServerConnector[OracleSession]):
     catalog = catalog
     query_error_codes = "ORA-009.."
     login_refusals = f"{ServerConnector.login_refusals}|ORA-01017"
@@ -65,8 +67,10 @@ class OracleConnector(ServerConnector[OracleSession]):
 
     def _log_in(self) -> oracledb.Connection:
         try:
-            parameters = self.parameters()
-            if parameters.protocol == "tcps" and not self._settings.wallet:
+            parameters, thick = self.parameters(), self._settings.thick
+            if thick:
+                self._load_client(thick)
+            elif parameters.protocol == "tcps" and not self._settings.wallet:
                 context = ssl.create_default_context()
                 context.load_verify_locations(public_authorities())
                 parameters.set(ssl_context=context)
@@ -75,6 +79,14 @@ class OracleConnector(ServerConnector[OracleSession]):
             return oracledb.connect(params=parameters)
         except (oracledb.Error, OSError) as error:
             raise self._unreachable(message_of(error)) from None
+
+    def _load_client(self, thick: bool | str) -> None:
+        """The mode holds for the whole process, and cannot follow a connection in the other."""
+        try:
+            oracledb.init_oracle_client(str(self._root / Path(thick).expanduser()) if isinstance(thick, str) else None)
+        except oracledb.Error as error:
+            fix = "Install Oracle Instant Client, and give all Oracle connections of the workspace the same `thick`."
+            raise RunError(f"cannot start the thick mode for '{self.name}': {message_of(error)}", fix) from None
 
     def _lead_through_tunnel(self, parameters: oracledb.ConnectParams) -> None:
         """With TLS the tunnel poses as a proxy, so that the certificate is checked against the database's name."""
@@ -89,7 +101,8 @@ class OracleConnector(ServerConnector[OracleSession]):
             parameters.set(host=host, port=port)
 
     def _session(self, connection: oracledb.Connection) -> OracleSession:
-        return OracleSession(connection)
+        dialect = OracleDialect(tuple(map(int, connection.version.split(".")[:2])))
+        return OracleSession(connection, self._probed(dialect, f"{self._via}{connection.username}@{connection.dsn}"))
 
     def _identity(self, session: OracleSession) -> str:
         parts = (

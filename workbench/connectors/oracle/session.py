@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import re
-import socket
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import oracledb
@@ -17,10 +18,11 @@ from planner.expressions.nodes import Literal
 from planner.types import Kind
 from workbench.base import secrets
 from workbench.base.errors import RunError
+from workbench.base.sockets import socket_within
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.connectors.oracle.scripts import statements
 from workbench.plugin.connector import DatabaseError, ProcedureArgument
-from workbench.plugin.sql.session import Batches, Row, SqlSession
+from workbench.plugin.sql.session import Batches, Row, SqlSession, T
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -29,6 +31,8 @@ _SETTINGS = """ALTER SESSION SET TIME_ZONE = '+00:00' NLS_SORT = BINARY NLS_COMP
     NLS_NUMERIC_CHARACTERS = '.,' NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'
     NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF' NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'"""
 _CHARACTER_SET = "SELECT value FROM nls_database_parameters WHERE parameter = 'NLS_CHARACTERSET'"
+_PRIVATE = re.compile(r'CREATE PRIVATE TEMPORARY TABLE ("[^"]+")')
+_MOST_PRIVATE, _SNAPSHOT_TRIES = 16, 6
 _BATCH_VALUES = 1 << 18
 _OUTPUT_TYPES = {
     Kind.STRING: oracledb.DB_TYPE_VARCHAR,
@@ -46,10 +50,13 @@ class OracleSession(SqlSession):
     driver_errors = (oracledb.Error,)
     ping_query = "SELECT 1 FROM dual"
 
-    def __init__(self, connection: oracledb.Connection) -> None:
-        super().__init__(OracleDialect(tuple(map(int, connection.version.split(".")[:2]))))
+    def __init__(self, connection: oracledb.Connection, dialect: OracleDialect) -> None:
+        super().__init__(dialect)
         self.connection: oracledb.Connection = connection
         self._temporary: set[str] = set()
+        self._private = 0  # This counts the private temporary tables.
+        self._global: list[str] = []
+        self._snapshot: str | None = None  # This statement began a snapshot in which nothing has been read yet.
         self._has_state = False
         connection.autocommit = True
 
@@ -60,6 +67,7 @@ class OracleSession(SqlSession):
 
     def prepare(self) -> None:
         self.fetch(_SETTINGS)
+        self.fetch("ALTER SESSION DISABLE PARALLEL DML")  # With it, a transaction could change a table only once.
 
     def reset(self) -> None:
         self.rollback()
@@ -70,7 +78,16 @@ class OracleSession(SqlSession):
     def begin_snapshot(self, writes: bool = False, queries: Sequence[str] = ()) -> None:
         """Oracle needs no locks for this: it refuses to read a table that was rewritten since the snapshot."""
         self.begin()
-        self.fetch("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE" if writes else "SET TRANSACTION READ ONLY")
+        self.fetch(start := "SET TRANSACTION ISOLATION LEVEL SERIALIZABLE" if writes else "SET TRANSACTION READ ONLY")
+        self._snapshot = start
+
+    def close(self) -> None:
+        with suppress(RunError), self.working(cancellable=False):
+            for name in self._global:
+                self._rollback()  # The next statements would commit.
+                self._execute(f"TRUNCATE TABLE {name}")
+                self._execute(f"DROP TABLE {name}")
+        super().close()
 
     def fields(self, sql: str) -> list[oracledb.FetchInfo]:
         """Returns the fields of a query without running it."""
@@ -95,7 +112,7 @@ class OracleSession(SqlSession):
         """Oracle knows a private temporary table by the prefix of its name."""
         for name in self._temporary:
             sql = sql.replace(self.quote(name), self.quote(f"ORA$PTT_{name}"))
-        return sql
+        return self._within_limit(sql)
 
     def _create_temporary(self, name: str, definition: str) -> None:
         self._temporary.add(name)
@@ -103,10 +120,36 @@ class OracleSession(SqlSession):
         rest = f"{kept} {definition}" if definition.startswith("AS") else f"{definition} {kept}"
         self.execute(f"CREATE PRIVATE TEMPORARY TABLE {self.quote(name)} {rest}")
 
+    def _within_limit(self, sql: str) -> str:
+        """A session has at most 16 private temporary tables. Further ones are global, and are dropped when it ends."""
+        if found := _PRIVATE.match(sql):
+            self._private += 1
+            if self._private > _MOST_PRIVATE:
+                self._global.append(found[1].replace("ORA$PTT_", "GTT$"))
+                sql = sql.replace("PRIVATE", "GLOBAL", 1).replace("PRESERVE DEFINITION", "PRESERVE ROWS", 1)
+        for name in self._global:
+            sql = sql.replace(name.replace("GTT$", "ORA$PTT_"), name)
+        return sql
+
+    def _first_in_snapshot(self, read: Callable[[], T]) -> T:
+        """For some seconds after a table's DDL, a snapshot cannot tell which came first. A later one can."""
+        start, self._snapshot = self._snapshot, None
+        for _ in range(_SNAPSHOT_TRIES if start else 0):
+            try:
+                return read()
+            except oracledb.Error as error:
+                if getattr(error.args[0], "full_code", "") != "ORA-01466":
+                    raise
+            self.connection.rollback()
+            time.sleep(1)
+            self.cancellation.check()
+            self._fetch(start or "", ())
+        return read()
+
     def _execute(self, sql: str) -> int:
         self._has_state = True
         with self.connection.cursor() as cursor:
-            cursor.execute(self._prefixed(sql))
+            self._first_in_snapshot(partial(cursor.execute, self._prefixed(sql)))
             if cursor.warning:  # PL/SQL that does not compile is still created.
                 raise DatabaseError(cursor.warning.message, code=cursor.warning.full_code)
             return 0 if cursor.description else max(cursor.rowcount, 0)
@@ -116,7 +159,8 @@ class OracleSession(SqlSession):
 
     def _fetch(self, sql: str, values: Sequence[Any]) -> tuple[list[str], list[Row]]:
         with self.connection.cursor() as cursor:
-            cursor.execute(self._prefixed(sql), list(values), fetch_lobs=False, fetch_decimals=True)
+            run = partial(cursor.execute, self._prefixed(sql), list(values), fetch_lobs=False, fetch_decimals=True)
+            self._first_in_snapshot(run)
             if cursor.description is None:
                 return [], []
             return [field.name for field in cursor.description], cursor.fetchall()
@@ -126,7 +170,12 @@ class OracleSession(SqlSession):
 
         values = ", ".join(rows.readable(self.quote(field.name), field.type_code) for field in self.fields(sql))
         size = max(_BATCH_VALUES // max(len(columns), 1), 100)
-        for frame in self.connection.fetch_df_batches(self._prefixed(f"SELECT {values} FROM (\n{sql}\n)"), size=size):
+
+        def begun() -> Iterator[Any]:
+            frames = self.connection.fetch_df_batches(self._prefixed(f"SELECT {values} FROM (\n{sql}\n)"), size=size)
+            return chain(list(islice(frames, 1)), frames)
+
+        for frame in self._first_in_snapshot(begun):
             yield from rows.decode(frame, columns)
 
     def _load(self, table: Sequence[str], columns: Sequence[Column], batches: Iterator[pa.RecordBatch]) -> None:
@@ -154,11 +203,11 @@ class OracleSession(SqlSession):
 
     def _commit(self) -> None:
         self.connection.commit()
-        self.connection.autocommit = True
+        self.connection.autocommit, self._snapshot = True, None
 
     def _rollback(self) -> None:
         self.connection.rollback()
-        self.connection.autocommit = True
+        self.connection.autocommit, self._snapshot = True, None
 
     def _failure(self, error: oracledb.Error) -> RunError:
         return DatabaseError(secrets.redact(message_of(error)), code=getattr(error.args[0], "full_code", ""))
@@ -167,14 +216,7 @@ class OracleSession(SqlSession):
         self.connection.cancel()
 
     def _socket(self) -> int | None:
-        """The driver keeps its socket in compiled objects, whose members only the garbage collector can list."""
-        holders: list[object] = [self.connection._impl]
-        for _ in range(3):  # The connection holds a protocol, which holds a transport, which holds the socket.
-            members = gc.get_referents(*holders)
-            if sockets := [member for member in members if isinstance(member, socket.socket)]:
-                return sockets[0].fileno()
-            holders = [member for member in members if type(member).__module__.startswith("oracledb")]
-        return None
+        return socket_within(self.connection._impl)
 
 
 def message_of(error: Exception) -> str:

@@ -7,13 +7,17 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import cast
 
+from sqlglot import exp
+
 from planner.cdc.gaps import Gap, triggers_were_off
 from planner.cdc.model import CapturedTable, Journal, Subscriber, journal_named
 from planner.cdc.statements import CHOSEN, select_changes
 from planner.diagnostics import Diagnostic, Problem, suggest
 from planner.facts import Entity, Table
 from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import Path, spell_name
+from planner.writes import sql
 from planner.writes.ledger import TABLE
 from planner.writes.load import LedgerEntry
 from planner.writes.statements import required_writes
@@ -281,8 +285,12 @@ class Journals:
                     removal = capture.drop_triggers() if capture.existing_triggers() else []
                     for statement in (*removal, capture.drop_log()):
                         session.execute(statement)
-            if not (had_ledger or journals or session.fetch(f"SELECT 1 FROM {TABLE} LIMIT 1")):
-                session.execute(f"DROP TABLE {TABLE}")
+            if not (
+                had_ledger
+                or journals
+                or session.fetch(to_sql(sql.select([exp.convert(1)], sql.table([TABLE])).limit(1), self.dialect))
+            ):
+                session.execute(f"DROP TABLE {to_sql(sql.table([TABLE]), self.dialect)}")
 
     def _captures(self, session: Session, tables: Iterable[CapturedTable]) -> list[TriggerCapture]:
         return [self.triggers(table, self.dialect, session) for table in tables]

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 
-from planner.cdc.model import WINDOW, Journal
+from planner.cdc.model import Journal
 from planner.diagnostics import Diagnostic
 from planner.sql.identifiers import Path, spell_name
 from workbench.base.cancellation import Cancellation
@@ -144,18 +144,21 @@ class JournalCapture(Capture):
         self._watched = {name: (journals[name], table) for name, (_, table) in self._watched.items()}
 
     def _has_changes(self, journal: Journal, session: Session) -> bool:
-        log = self._triggers(journal, session).log
-        return bool(session.fetch(f"SELECT 1 FROM {log} WHERE {self._is_unread(journal)} LIMIT 1"))
+        own = self._triggers(journal, session)
+        return bool(session.fetch(f"SELECT 1 FROM {own.log} WHERE {self._is_unread(journal, session)} {own.first_row}"))
 
     def _note_keys(self, journal: Journal, table: WatchedTable, session: Session) -> None:
         [captured] = journal.tables
         logged = [replace(column, name=name) for column, name in zip(table.noted, captured.log_key, strict=True)]
-        query = f"{select_columns(captured.log, logged, self._journals.dialect)} WHERE {self._is_unread(journal)}"
+        query = (
+            f"{select_columns(captured.log, logged, self._journals.dialect)} WHERE {self._is_unread(journal, session)}"
+        )
         for batch in session.read(query, [column.scanned() for column in table.noted]):
             self.keys.add(table, batch.columns, vacated=True)  # A trigger does not note what became of the row.
 
-    def _is_unread(self, journal: Journal) -> str:
-        return f"{WINDOW} IS NULL OR {WINDOW} > {journal.subscribers[self.name].consumed:d}"
+    def _is_unread(self, journal: Journal, session: Session) -> str:
+        window = self._triggers(journal, session).window
+        return f"{window} IS NULL OR {window} > {journal.subscribers[self.name].consumed:d}"
 
     def _by_table(self) -> dict[Path, Journal]:
         return {table.path: journal for journal in self._journals.all() for table in journal.tables}

@@ -23,6 +23,7 @@ from planner.sql.expressions.render import to_sql
 from planner.writes.ownership import CommentOf
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import DefinitionError, RunError, raise_errors
+from workbench.plugin.connector import ProvesWrites
 from workbench.runtime.execution.assertions import check_assertion
 from workbench.runtime.execution.executor import Executor
 from workbench.runtime.execution.metadata import MetadataCache
@@ -163,6 +164,8 @@ class PlanningSession:
 
     def _comment(self, question: CommentOf) -> str:
         database = self.engines.connectors.database(question.connection)
+        if isinstance(database, ProvesWrites):
+            return database.comment(question.path)
         engine = cast(Dialect, database.system().dialect)
         if not (query := engine.writes and engine.writes.find_comment(question.path)):
             return ""

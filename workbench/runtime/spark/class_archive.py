@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from workbench.base.durable import flush
-from workbench.base.layout import is_private
+from workbench.base.layout import cache_folder, is_private
 
 _KEEP_SECONDS = 30 * 86_400
 
@@ -21,8 +21,7 @@ class ClassArchive:
     def __init__(self, java: Path, spark: Path, scratch: Path) -> None:
         """The archive is named after the files that the JVM checks it against."""
         files = [(str(path), path.stat().st_mtime_ns) for path in (java / "release", spark / "jars")]
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()  # noqa: PTH111
-        self._path = cache / "flow-workbench" / "spark" / (sha256(repr(files).encode()).hexdigest()[:16] + ".jsa")
+        self._path = cache_folder("spark") / (sha256(repr(files).encode()).hexdigest()[:16] + ".jsa")
         self._mark, self._dump = self._path.with_suffix(".wanted"), scratch / "classes.jsa"
         self.is_recording = False
 

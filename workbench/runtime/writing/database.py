@@ -19,7 +19,7 @@ from planner.writes.statements import StagesFromQuery, required_writes
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.plugin.commits import commit_session
-from workbench.plugin.connector import Database, Session
+from workbench.plugin.connector import Database, ProvesWrites, Session
 from workbench.runtime.writing.ledger import TableLedger
 from workbench.runtime.writing.lock_waits import giving_way_to_writers
 from workbench.runtime.writing.locking import TargetLocks
@@ -53,6 +53,7 @@ class DatabaseTransaction:
         return [staging.target for staging in self.stagings]
 
     def stage(self, target: TargetWrite, rows: exp.Query | Rows, sole: bool) -> None:
+        self._require_writes(target, is_alone=sole)
         staging = StagedLoad(target, self.session, self.dialect, rows if isinstance(rows, exp.Query) else None)
         self.stagings.append(staging)
         if isinstance(rows, exp.Query):
@@ -73,6 +74,8 @@ class DatabaseTransaction:
     def lock(self, entries: Sequence[LedgerEntry]) -> None:
         self._end_snapshot()
         self._entries = entries
+        for target in self.targets if entries else ():
+            self._require_writes(target, is_alone=False)
         if self.writes.has_one_writer and not self._has_begun:
             self._file_lock.enter_context(locking_file(self.database.system().identity, self.cancellation))
             self._begin()
@@ -176,6 +179,12 @@ class DatabaseTransaction:
     def finish_changes(self, stagings: Sequence[StagedLoad]) -> None:
         self._schema.complete()
         stagings[-1].run([self.writes.check_constraints()])
+
+    def _require_writes(self, target: TargetWrite, is_alone: bool) -> None:
+        """A new table that commits alone gets its name once it is full, so it needs no transaction."""
+        if isinstance(self.database, ProvesWrites):
+            with target.error_context():
+                self.database.require_writes(target.load, not (is_alone and target.load.is_new), self.cancellation)
 
     def _insert_select(self, requirements: Sequence[Requirement]) -> InsertSelect | None:
         if len(self.stagings) != 1 or not (query := (only := self.stagings[0]).query):

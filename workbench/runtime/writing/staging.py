@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import time
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -11,7 +12,7 @@ from sqlglot import exp
 
 from planner.sql.dialect import Dialect
 from planner.sql.expressions.render import to_sql
-from planner.writes.row_counts import RowSkipping
+from planner.writes.row_counts import RowSkipping, count_due
 from planner.writes.script import LoadScript
 from planner.writes.sql import LoadCheck, LoadStep, Tree
 from planner.writes.statements import LimitsRowWidth, required_writes
@@ -26,7 +27,9 @@ class StagedLoad:
     def __init__(self, target: TargetWrite, session: Session, dialect: Dialect, query: exp.Query | None = None) -> None:
         self.target, self.session, self.dialect, self.query = target, session, dialect, query
         self.writes = required_writes(dialect)
-        self.stem = f"workbench_{secrets.token_hex(6)}"
+        self.stem = (
+            f"workbench_{int(time.time()):x}{secrets.token_hex(4)}"  # Its time shows which tables are left over.
+        )
         self.is_checked = self._is_narrow = False
 
     @property
@@ -68,7 +71,7 @@ class StagedLoad:
     def fill(self, statement: Tree) -> None:
         settings = self.writes.favour_lookups() if self.target.load.looks_up else []
         self.run([*map(LoadStep, settings), LoadStep(statement, ("rows",))])
-        if isinstance(statement, exp.Create):  # CREATE TABLE AS tells no count.
+        if isinstance(statement, exp.Create) or not self.writes.counts_rows:  # CREATE TABLE AS tells no count.
             self.target.row_counts["rows"] = self.fetch(self.script.count_staged())[0][0]
 
     def check(self) -> None:
@@ -95,6 +98,11 @@ class StagedLoad:
                 with self.target.error_context():
                     changed = execute_wholly(step.statement, self.script, self.row_skipping, self._execute, self.fetch)
                 self.target.row_counts.update(dict.fromkeys(step.counts, changed))
+            elif isinstance(step, LoadStep) and step.counts and not self.writes.counts_rows:
+                with self.target.error_context():
+                    [(due,)] = self.fetch(count_due(step.statement))
+                self.run([step.statement])
+                self.target.row_counts.update(dict.fromkeys(step.counts, due))
             else:
                 self.run([step])
 
@@ -133,5 +141,5 @@ class StagedLoad:
                 target.to_widen += [check] if value is not None else []
 
     def _logged(self, statement: Tree) -> str:
-        self.target.log(sql := to_sql(statement, self.dialect))
+        self.target.log(sql := to_sql(self.writes.adapted(statement), self.dialect))
         return sql

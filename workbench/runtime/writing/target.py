@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 from sqlglot import exp
 
 from planner.diagnostics import Problem
+from planner.sql.dialect import Refusal
 from planner.targets.lock_requests import LockRequest
 from planner.writes.load import LedgerEntry, Load, ValueCheck
 from workbench.base.errors import Canceled, RunError
@@ -93,6 +94,8 @@ class TargetWrite:
             yield
         except Problem as problem:
             raise RunError(problem.diagnostic.message, problem.diagnostic.fix, self.operator) from None
+        except Refusal as refusal:
+            raise RunError(f"the load cannot be written there: {refusal.reason}", None, self.operator) from None
         except RunError as error:
             if not isinstance(error, Canceled):
                 error.diagnostics = tuple(replace(d, operator=d.operator or self.operator) for d in error.diagnostics)

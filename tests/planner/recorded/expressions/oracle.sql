@@ -493,13 +493,13 @@ TRUNC("dt", 'MM')
 TRUNC("dt", 'YYYY')
 
 -- case: cast(date_trunc('HOUR', ts) AS timestamp_ntz)
-REFUSED Oracle cannot compute cast(date_trunc('HOUR', ts) AS timestamp_ntz): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute date_trunc('HOUR', ts): no form of it there is known to agree with Spark
 
 -- case: cast(date_trunc('MONTH', ts) AS timestamp_ntz)
-REFUSED Oracle cannot compute cast(date_trunc('MONTH', ts) AS timestamp_ntz): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute date_trunc('MONTH', ts): no form of it there is known to agree with Spark
 
 -- case: cast(date_trunc('QUARTER', ts) AS date)
-REFUSED Oracle cannot compute cast(date_trunc('QUARTER', ts) AS date): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute date_trunc('QUARTER', ts): no form of it there is known to agree with Spark
 
 -- case: ts + INTERVAL 90 MINUTES
 REFUSED Oracle cannot compute timestampadd('MINUTE', 90, ts): no form of it there is known to agree with Spark
@@ -535,10 +535,10 @@ REFUSED Oracle cannot compute dayofyear(dt): no form of it there is known to agr
 REFUSED Oracle cannot compute weekofyear(dt): no form of it there is known to agree with Spark
 
 -- case: minute(ts)
-EXTRACT(MINUTE FROM "ts")
+FLOOR(EXTRACT(MINUTE FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- case: second(ts)
-FLOOR(EXTRACT(SECOND FROM "ts"))
+FLOOR(EXTRACT(SECOND FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- case: extract(YEAR FROM ts)
 EXTRACT(YEAR FROM TRUNC("ts"))
@@ -556,22 +556,22 @@ EXTRACT(YEAR FROM "dt") * 100 + EXTRACT(MONTH FROM "dt")
 REFUSED Oracle cannot compute unix_timestamp(ts, 'yyyy-MM-dd HH:mm:ss'): no form of it there is known to agree with Spark
 
 -- case: date_format(dt, 'yyyy-MM')
-TO_CHAR(CAST("dt" AS TIMESTAMP(6)), 'YYYY-MM')
+TO_CHAR(SYS_EXTRACT_UTC(CAST(CAST("dt" AS TIMESTAMP(6)) AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM')
 
 -- case: date_format(dt, 'dd/MM/yyyy')
-TO_CHAR(CAST("dt" AS TIMESTAMP(6)), 'DD/MM/YYYY')
+TO_CHAR(SYS_EXTRACT_UTC(CAST(CAST("dt" AS TIMESTAMP(6)) AS TIMESTAMP(6) WITH TIME ZONE)), 'DD/MM/YYYY')
 
 -- case: cast(date_format(dt, 'yyyyMMdd') AS int)
 REFUSED Oracle cannot compute cast(date_format(cast(dt AS timestamp_ntz), 'yyyyMMdd') AS int): it reads text by the session's language
 
 -- case: date_format(ts, 'yyyy-MM-dd HH:mm:ss')
-TO_CHAR("ts", 'YYYY-MM-DD HH24:MI:SS')
+TO_CHAR(SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD HH24:MI:SS')
 
 -- case: date_format(ts, 'HH:mm:ss.SSS')
 REFUSED Oracle cannot compute date_format(ts, 'HH:mm:ss.SSS'): it has no form of the pattern letters SSS
 
 -- case: date_format(ts, "yyyy-MM-dd'T'HH:mm")
-TO_CHAR("ts", 'YYYY-MM-DD"T"HH24:MI')
+TO_CHAR(SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD"T"HH24:MI')
 
 -- case: date_format(dt, 'EEEE')
 REFUSED Oracle cannot compute date_format(cast(dt AS timestamp_ntz), 'EEEE'): it has no form of the pattern letters EEEE
@@ -583,10 +583,10 @@ TRUNC("ts")
 REFUSED Oracle cannot compute to_date(concat(lpad(cast(id AS string), 2, '0'), '/03/2024'), 'dd/MM/yyyy'): no form of it there is known to agree with Spark
 
 -- case: cast(try_to_timestamp(ds, 'dd/MM/yyyy') AS date)
-REFUSED Oracle cannot compute cast(try_to_timestamp(ds, 'dd/MM/yyyy') AS date): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute try_to_timestamp(ds, 'dd/MM/yyyy'): no form of it there is known to agree with Spark
 
 -- case: cast(from_utc_timestamp(ts, 'America/New_York') AS timestamp_ntz)
-REFUSED Oracle cannot compute cast(from_utc_timestamp(ts, 'America/New_York') AS timestamp_ntz): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute from_utc_timestamp(ts, 'America/New_York'): no form of it there is known to agree with Spark
 
 -- case: md5(s)
 REFUSED Oracle cannot compute md5(cast(s AS binary)): no form of it there is known to agree with Spark
@@ -1006,7 +1006,7 @@ REFUSED Oracle cannot compute cast(f AS string): it prints a double by the sessi
 REFUSED Oracle cannot compute cast(e AS string): it prints a decimal(9,4) by the session's language
 
 -- case: cast(ts AS string)
-RTRIM(RTRIM(TO_CHAR("ts", 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')
+RTRIM(RTRIM(TO_CHAR(SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')
 
 -- case: cast(e AS int)
 CAST(TRUNC("e") AS NUMBER(10))
@@ -1037,7 +1037,7 @@ REFUSED Oracle cannot compute try_cast(f AS int): no form of it there is known t
 REFUSED Oracle cannot compute try_cast(i AS tinyint): no form of it there is known to agree with Spark
 
 -- case: cast(cast(ts AS timestamp) AS bigint)
-REFUSED Oracle cannot compute cast(cast(ts AS timestamp) AS bigint): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute cast(cast(ts AS timestamp) AS bigint): no form of it there is known to agree with Spark
 
 -- case: cast(dt - DATE '2024-01-01' AS int)
 "dt" - TO_DATE('2024-01-01', 'YYYY-MM-DD')
@@ -1297,7 +1297,7 @@ REFUSED Oracle cannot compute next_day(dt, 'MO'): no form of it there is known t
 TRUNC("dt", 'IW')
 
 -- case: cast(date_trunc('WEEK', ts) AS date)
-REFUSED Oracle cannot compute cast(date_trunc('WEEK', ts) AS date): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute date_trunc('WEEK', ts): no form of it there is known to agree with Spark
 
 -- case: date_trunc('DAY', ts)
 REFUSED Oracle cannot compute date_trunc('DAY', ts): no form of it there is known to agree with Spark
@@ -1321,7 +1321,7 @@ ASKS SparkColumnsOf
 REFUSED Oracle cannot compute weekday(dt): no form of it there is known to agree with Spark
 
 -- case: hour(ts)
-EXTRACT(HOUR FROM "ts")
+FLOOR(EXTRACT(HOUR FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- case: extract(WEEK FROM dt)
 REFUSED Oracle cannot compute weekofyear(dt): no form of it there is known to agree with Spark
@@ -1351,7 +1351,7 @@ REFUSED Oracle cannot compute date_format(cast(dt AS timestamp_ntz), 'E'): it ha
 REFUSED Oracle cannot compute date_format(cast(dt AS timestamp_ntz), 'yy/M/d'): it has no form of the pattern letters M
 
 -- case: to_char(dt, 'yyyy-MM-dd')
-TO_CHAR(CAST("dt" AS TIMESTAMP(6)), 'YYYY-MM-DD')
+TO_CHAR(SYS_EXTRACT_UTC(CAST(CAST("dt" AS TIMESTAMP(6)) AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD')
 
 -- case: to_timestamp(concat('2024-03-', lpad(id, 2, '0'), ' 10:30'), 'yyyy-MM-dd HH:mm')
 REFUSED Oracle cannot compute to_timestamp(concat('2024-03-', lpad(cast(id AS string), 2, '0'), ' 10:30'), ...: no form of it there is known to agree with Spark
@@ -1779,7 +1779,7 @@ REFUSED Oracle cannot compute concat_ws('-', s, cast(n AS string)): no form of i
 REFUSED Oracle cannot compute contains(s, '-'): no form of it there is known to agree with Spark
 
 -- example: convert_timezone('Asia/Tokyo', 'Europe/Paris', ts)
-REFUSED Oracle cannot compute cast(from_utc_timestamp(cast(to_utc_timestamp(ts, 'Asia/Tokyo') AS timestamp_...: it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute from_utc_timestamp(cast(to_utc_timestamp(ts, 'Asia/Tokyo') AS timestamp_ntz),...: no form of it there is known to agree with Spark
 
 -- example: corr(x, x)
 REFUSED Oracle cannot compute corr(x, x): no form of it there is known to agree with Spark
@@ -1815,7 +1815,7 @@ REFUSED Oracle cannot compute cast(s AS date): it reads text by the session's la
 "day" + "n"
 
 -- example: date_format(ts, 'yyyy-MM-dd')
-TO_CHAR("ts", 'YYYY-MM-DD')
+TO_CHAR(SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD')
 
 -- example: date_from_unix_date(2)
 REFUSED Oracle cannot compute date_from_unix_date(2): no form of it there is known to agree with Spark
@@ -1912,7 +1912,7 @@ REFUSED Oracle cannot compute hash(n): no form of it there is known to agree wit
 REFUSED Oracle cannot compute hex(cast(n AS bigint)): no form of it there is known to agree with Spark
 
 -- example: hour(ts)
-EXTRACT(HOUR FROM "ts")
+FLOOR(EXTRACT(HOUR FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- example: if(n > 0, 'a', s)
 CASE WHEN "n" > 0 THEN 'a' ELSE "s" END
@@ -2017,7 +2017,7 @@ MIN("n")
 REFUSED Oracle cannot compute min_by(s, n): no form of it there is known to agree with Spark
 
 -- example: minute(ts)
-EXTRACT(MINUTE FROM "ts")
+FLOOR(EXTRACT(MINUTE FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- example: month(day)
 EXTRACT(MONTH FROM "day")
@@ -2220,7 +2220,7 @@ WHERE "s" LIKE 'a%'
 REFUSED Oracle cannot compute s RLIKE '^[0-9]+$': no form of it there is known to agree with Spark
 
 -- example: second(ts)
-FLOOR(EXTRACT(SECOND FROM "ts"))
+FLOOR(EXTRACT(SECOND FROM SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))))
 
 -- example: sequence(1, n)
 REFUSED Oracle cannot compute sequence(1, n): no form of it there is known to agree with Spark
@@ -2302,7 +2302,7 @@ REFUSED Oracle cannot compute tan(x): no form of it there is known to agree with
 REFUSED Oracle cannot compute tanh(x): no form of it there is known to agree with Spark
 
 -- example: timestamp(s)
-REFUSED Oracle cannot compute cast(s AS timestamp): it has no type that behaves as Spark's timestamp
+REFUSED Oracle cannot compute cast(s AS timestamp): it reads text by the session's language
 
 -- example: timestamp_micros(n)
 REFUSED Oracle cannot compute timestamp_micros(cast(n AS bigint)): no form of it there is known to agree with Spark
@@ -2323,7 +2323,7 @@ REFUSED Oracle cannot compute timestampdiff('DAY', cast(day AS timestamp_ntz), t
 REFUSED Oracle cannot compute cast(s AS tinyint): it reads text by the session's language
 
 -- example: to_char(day, 'YYYY-MM-DD')
-TO_CHAR(CAST("day" AS TIMESTAMP(6)), 'YYYY-MM-DD')
+TO_CHAR(SYS_EXTRACT_UTC(CAST(CAST("day" AS TIMESTAMP(6)) AS TIMESTAMP(6) WITH TIME ZONE)), 'YYYY-MM-DD')
 
 -- example: to_date(s, 'dd/MM/yyyy')
 REFUSED Oracle cannot compute to_date(s, 'dd/MM/yyyy'): no form of it there is known to agree with Spark

@@ -1,5 +1,5 @@
 -- create the log
-CREATE TABLE IF NOT EXISTS `sales`.`workbench_journal_orders_f85164bc` (id bigint AUTO_INCREMENT PRIMARY KEY, in_window bigint, key_1 bigint, key_2 text COLLATE latin1_swedish_ci NULL) ENGINE = InnoDB
+CREATE TABLE IF NOT EXISTS `sales`.`workbench_journal_orders_f85164bc` (`id` bigint AUTO_INCREMENT PRIMARY KEY, `in_window` bigint, `key_1` bigint, `key_2` text COLLATE latin1_swedish_ci NULL) ENGINE = InnoDB
 
 -- names of the triggers
 workbench_journal_orders_f85164bc_insert
@@ -7,9 +7,9 @@ workbench_journal_orders_f85164bc_update
 workbench_journal_orders_f85164bc_delete
 
 -- create the triggers
-CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_insert` AFTER INSERT ON `sales`.`orders` FOR EACH ROW BEGIN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (key_1, key_2) VALUES (NEW.`id`, NEW.`code`); END
-CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_update` AFTER UPDATE ON `sales`.`orders` FOR EACH ROW BEGIN IF CAST(OLD.`id` AS BINARY) <> CAST(NEW.`id` AS BINARY) OR CAST(OLD.`code` AS BINARY) <> CAST(NEW.`code` AS BINARY) THEN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (key_1, key_2) VALUES (OLD.`id`, OLD.`code`); END IF; INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (key_1, key_2) VALUES (NEW.`id`, NEW.`code`); END
-CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_delete` AFTER DELETE ON `sales`.`orders` FOR EACH ROW BEGIN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (key_1, key_2) VALUES (OLD.`id`, OLD.`code`); END
+CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_insert` AFTER INSERT ON `sales`.`orders` FOR EACH ROW BEGIN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (`key_1`, `key_2`) VALUES (NEW.`id`, NEW.`code`); END
+CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_update` AFTER UPDATE ON `sales`.`orders` FOR EACH ROW BEGIN IF CAST(OLD.`id` AS BINARY) <> CAST(NEW.`id` AS BINARY) OR CAST(OLD.`code` AS BINARY) <> CAST(NEW.`code` AS BINARY) THEN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (`key_1`, `key_2`) VALUES (OLD.`id`, OLD.`code`); END IF; INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (`key_1`, `key_2`) VALUES (NEW.`id`, NEW.`code`); END
+CREATE TRIGGER `sales`.`workbench_journal_orders_f85164bc_delete` AFTER DELETE ON `sales`.`orders` FOR EACH ROW BEGIN INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (`key_1`, `key_2`) VALUES (OLD.`id`, OLD.`code`); END
 
 -- drop
 DROP TRIGGER IF EXISTS `sales`.`workbench_journal_orders_f85164bc_insert`
@@ -20,8 +20,8 @@ DROP TRIGGER IF EXISTS `sales`.`workbench_journal_orders_f85164bc_replace_update
 DROP TABLE IF EXISTS `sales`.`workbench_journal_orders_f85164bc`
 
 -- select changes
-SELECT 0 AS place, id FROM `sales`.`workbench_journal_orders_f85164bc` WHERE in_window IS NULL UNION ALL SELECT 1 AS place, id FROM `sales`.`workbench_journal_orders_f85164bc` WHERE in_window IS NULL
-SELECT 0 AS place, id FROM `sales`.`workbench_journal_orders_f85164bc` WHERE in_window <= 3
+SELECT 0 AS place, `id` FROM `sales`.`workbench_journal_orders_f85164bc` WHERE `in_window` IS NULL UNION ALL SELECT 1 AS place, `id` FROM `sales`.`workbench_journal_orders_f85164bc` WHERE `in_window` IS NULL
+SELECT 0 AS place, `id` FROM `sales`.`workbench_journal_orders_f85164bc` WHERE `in_window` <= 3
 
 -- put changes in a window
 UPDATE workbench_chosen AS chosen STRAIGHT_JOIN `sales`.`workbench_journal_orders_f85164bc` AS log FORCE INDEX (PRIMARY) ON log.id = chosen.id AND chosen.place = 0 SET log.in_window = 4
@@ -30,10 +30,10 @@ UPDATE workbench_chosen AS chosen STRAIGHT_JOIN `sales`.`workbench_journal_order
 DELETE log FROM workbench_chosen AS chosen STRAIGHT_JOIN `sales`.`workbench_journal_orders_f85164bc` AS log FORCE INDEX (PRIMARY) ON log.id = chosen.id AND chosen.place = 0
 
 -- count changes
-SELECT COUNT(*) FROM `sales`.`workbench_journal_orders_f85164bc` WHERE in_window IS NULL OR in_window > 3
+SELECT COUNT(*) FROM `sales`.`workbench_journal_orders_f85164bc` WHERE `in_window` IS NULL OR `in_window` > 3
 
 -- note rows
-INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (in_window, key_1, key_2) SELECT 4, `id`, `code` FROM `sales`.`orders`
+INSERT INTO `sales`.`workbench_journal_orders_f85164bc` (`in_window`, `key_1`, `key_2`) SELECT 4, `id`, `code` FROM `sales`.`orders`
 
 -- select an unchanged row
-SELECT 1 FROM `sales`.`orders` AS kept WHERE NOT EXISTS (SELECT 1 FROM `sales`.`workbench_journal_orders_f85164bc` AS log WHERE (in_window IS NULL OR in_window > 3) AND log.key_1 = kept.`id` AND log.key_2 = kept.`code`) LIMIT 1
+SELECT 1 FROM `sales`.`orders` kept WHERE NOT EXISTS (SELECT 1 FROM `sales`.`workbench_journal_orders_f85164bc` changed WHERE (`in_window` IS NULL OR `in_window` > 3) AND changed.`key_1` = kept.`id` AND changed.`key_2` = kept.`code`) LIMIT 1

@@ -1,5 +1,5 @@
 -- create the log
-CREATE TABLE IF NOT EXISTS "sales"."workbench_journal_orders_f85164bc" (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, in_window bigint, key_1 bigint, key_2 text)
+CREATE TABLE IF NOT EXISTS "sales"."workbench_journal_orders_f85164bc" ("id" bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, "in_window" bigint, "key_1" bigint, "key_2" text)
 
 -- names of the triggers
 workbench_journal_orders_f85164bc_row
@@ -7,10 +7,10 @@ workbench_journal_orders_f85164bc_truncate
 
 -- create the triggers
 CREATE FUNCTION "sales"."workbench_journal_orders_f85164bc"() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS 'BEGIN
-            IF TG_OP = ''TRUNCATE'' THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" (key_1, key_2) SELECT stored."id", stored."code" FROM "sales"."orders" AS stored;
-            ELSIF TG_OP = ''DELETE'' THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" (key_1, key_2) VALUES (OLD."id", OLD."code");
-            ELSIF TG_OP = ''UPDATE'' AND (OLD."id"::text <> NEW."id"::text OR OLD."code"::text <> NEW."code"::text) THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" (key_1, key_2) VALUES (OLD."id", OLD."code"); INSERT INTO "sales"."workbench_journal_orders_f85164bc" (key_1, key_2) VALUES (NEW."id", NEW."code");
-            ELSE INSERT INTO "sales"."workbench_journal_orders_f85164bc" (key_1, key_2) VALUES (NEW."id", NEW."code");
+            IF TG_OP = ''TRUNCATE'' THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("key_1", "key_2") SELECT stored."id", stored."code" FROM "sales"."orders" AS stored;
+            ELSIF TG_OP = ''DELETE'' THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("key_1", "key_2") VALUES (OLD."id", OLD."code");
+            ELSIF TG_OP = ''UPDATE'' AND (OLD."id"::text <> NEW."id"::text OR OLD."code"::text <> NEW."code"::text) THEN INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("key_1", "key_2") VALUES (OLD."id", OLD."code"); INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("key_1", "key_2") VALUES (NEW."id", NEW."code");
+            ELSE INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("key_1", "key_2") VALUES (NEW."id", NEW."code");
             END IF;
             RETURN NULL;
         END'
@@ -24,20 +24,20 @@ DROP FUNCTION IF EXISTS "sales"."workbench_journal_orders_f85164bc"() CASCADE
 DROP TABLE IF EXISTS "sales"."workbench_journal_orders_f85164bc"
 
 -- select changes
-SELECT 0 AS place, id FROM "sales"."workbench_journal_orders_f85164bc" WHERE in_window IS NULL UNION ALL SELECT 1 AS place, id FROM "sales"."workbench_journal_orders_f85164bc" WHERE in_window IS NULL
-SELECT 0 AS place, id FROM "sales"."workbench_journal_orders_f85164bc" WHERE in_window <= 3
+SELECT 0 AS place, "id" FROM "sales"."workbench_journal_orders_f85164bc" WHERE "in_window" IS NULL UNION ALL SELECT 1 AS place, "id" FROM "sales"."workbench_journal_orders_f85164bc" WHERE "in_window" IS NULL
+SELECT 0 AS place, "id" FROM "sales"."workbench_journal_orders_f85164bc" WHERE "in_window" <= 3
 
 -- put changes in a window
-UPDATE "sales"."workbench_journal_orders_f85164bc" SET in_window = 4 WHERE id IN (SELECT id FROM workbench_chosen WHERE place = 0)
+UPDATE "sales"."workbench_journal_orders_f85164bc" SET "in_window" = 4 WHERE "id" IN (SELECT "id" FROM "workbench_chosen" WHERE place = 0)
 
 -- delete changes
-DELETE FROM "sales"."workbench_journal_orders_f85164bc" WHERE id IN (SELECT id FROM workbench_chosen WHERE place = 0)
+DELETE FROM "sales"."workbench_journal_orders_f85164bc" WHERE "id" IN (SELECT "id" FROM "workbench_chosen" WHERE place = 0)
 
 -- count changes
-SELECT COUNT(*) FROM "sales"."workbench_journal_orders_f85164bc" WHERE in_window IS NULL OR in_window > 3
+SELECT COUNT(*) FROM "sales"."workbench_journal_orders_f85164bc" WHERE "in_window" IS NULL OR "in_window" > 3
 
 -- note rows
-INSERT INTO "sales"."workbench_journal_orders_f85164bc" (in_window, key_1, key_2) SELECT 4, "id", "code" FROM "sales"."orders"
+INSERT INTO "sales"."workbench_journal_orders_f85164bc" ("in_window", "key_1", "key_2") SELECT 4, "id", "code" FROM "sales"."orders"
 
 -- select an unchanged row
-SELECT 1 FROM "sales"."orders" AS kept WHERE NOT EXISTS (SELECT 1 FROM "sales"."workbench_journal_orders_f85164bc" AS log WHERE (in_window IS NULL OR in_window > 3) AND log.key_1 = kept."id" AND log.key_2 = kept."code") LIMIT 1
+SELECT 1 FROM "sales"."orders" kept WHERE NOT EXISTS (SELECT 1 FROM "sales"."workbench_journal_orders_f85164bc" changed WHERE ("in_window" IS NULL OR "in_window" > 3) AND changed."key_1" = kept."id" AND changed."key_2" = kept."code") LIMIT 1

@@ -15,16 +15,16 @@ INSERT INTO "t" ("id", "name", "day") SELECT "workbench_row"."staged_1", "workbe
 -- takes a bulk load: False
 CREATE PRIVATE TEMPORARY TABLE "ORA$PTT_NEW" ("staged_1" NUMBER(19), "staged_2" VARCHAR2(4000 CHAR), "staged_3" TIMESTAMP(6)) ON COMMIT PRESERVE DEFINITION;
 INSERT INTO "ORA$PTT_NEW" ("staged_1", "staged_2", "staged_3") SELECT "c0", "c1", "c2" FROM "s";
-ALTER TABLE "t" ADD "day" DATE;
+ALTER TABLE "t" ADD "DAY" DATE;
 LOCK TABLE "t" IN SHARE ROW EXCLUSIVE MODE;
-INSERT INTO "t" ("id", "name", "day") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3" FROM "ORA$PTT_NEW" "workbench_row"; -- counts inserts
+INSERT INTO "t" ("id", "name", "DAY") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3" FROM "ORA$PTT_NEW" "workbench_row"; -- counts inserts
 
 -- append that creates
 -- takes a bulk load: True
-CREATE TABLE "t" ("id" NUMBER(10), "name" VARCHAR2(4000 CHAR), "day" DATE);
-COMMENT ON TABLE "t" IS 'Made by the flow test of Flow Workbench.';
-LOCK TABLE "t" IN SHARE ROW EXCLUSIVE MODE;
-INSERT INTO "t" ("id", "name", "day") SELECT "c0", "c1", "c2" FROM "s"; -- counts rows, inserts
+CREATE TABLE "T" ("ID" NUMBER(10), "NAME" VARCHAR2(4000 CHAR), "DAY" DATE);
+COMMENT ON TABLE "T" IS 'Made by the flow test of Flow Workbench.';
+LOCK TABLE "T" IN SHARE ROW EXCLUSIVE MODE;
+INSERT INTO "T" ("ID", "NAME", "DAY") SELECT "c0", "c1", "c2" FROM "s"; -- counts rows, inserts
 
 -- overwrite
 -- takes a bulk load: True
@@ -82,12 +82,12 @@ INSERT INTO "t" ("id", "name", "day") SELECT "workbench_row"."staged_1", "workbe
 -- takes a bulk load: False
 CREATE PRIVATE TEMPORARY TABLE "ORA$PTT_NEW" ("staged_1" NUMBER(19), "staged_2" VARCHAR2(4000 CHAR), "staged_3" TIMESTAMP(6)) ON COMMIT PRESERVE DEFINITION;
 INSERT INTO "ORA$PTT_NEW" ("staged_1", "staged_2", "staged_3") SELECT "c0", "c1", "c2" FROM "s";
-SELECT 1 FROM "ORA$PTT_NEW" "workbench_row" WHERE "workbench_row"."staged_1" IS NULL; -- fails with: the key 'id' is null in a row
+SELECT 1 FROM "ORA$PTT_NEW" "workbench_row" WHERE "workbench_row"."staged_1" IS NULL; -- fails with: the key 'ID' is null in a row
 SELECT "workbench_row"."staged_1" FROM "ORA$PTT_NEW" "workbench_row" GROUP BY "workbench_row"."staged_1" HAVING COUNT(*) > 1; -- fails with: a key is repeated in the input
-CREATE TABLE "t" ("id" NUMBER(10) NOT NULL, "name" VARCHAR2(4000 CHAR), "day" DATE, PRIMARY KEY ("id"));
-COMMENT ON TABLE "t" IS 'Made by the flow test of Flow Workbench.';
-LOCK TABLE "t" IN SHARE ROW EXCLUSIVE MODE;
-INSERT INTO "t" ("id", "name", "day") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3" FROM "ORA$PTT_NEW" "workbench_row"; -- counts inserts
+CREATE TABLE "T" ("ID" NUMBER(10) NOT NULL, "NAME" VARCHAR2(4000 CHAR), "DAY" DATE, PRIMARY KEY ("ID"));
+COMMENT ON TABLE "T" IS 'Made by the flow test of Flow Workbench.';
+LOCK TABLE "T" IN SHARE ROW EXCLUSIVE MODE;
+INSERT INTO "T" ("ID", "NAME", "DAY") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3" FROM "ORA$PTT_NEW" "workbench_row"; -- counts inserts
 
 -- merge by a text without an index
 -- takes a bulk load: False
@@ -169,7 +169,18 @@ INSERT INTO "t" ("id", "name", "day", "valid_from", "valid_to", "is_current") SE
 MERGE INTO "t" USING "ORA$PTT_NEW" "workbench_row" ON ("t"."id" = "workbench_row"."staged_1") WHEN MATCHED THEN UPDATE SET "t"."day" = "workbench_row"."staged_3" WHERE "t"."is_current" = 1 AND DECODE("t"."day", "workbench_row"."staged_3", 0, 1) = 1; -- counts updates
 
 -- scd2 that creates
-REFUSED Oracle cannot compute TIMESTAMP '1900-01-01 00:00:00': it has no type that behaves as Spark's timestamp
+-- takes a bulk load: False
+CREATE PRIVATE TEMPORARY TABLE "ORA$PTT_NEW" ("staged_1" NUMBER(19), "staged_2" VARCHAR2(4000 CHAR), "staged_3" TIMESTAMP(6), "staged_4" TIMESTAMP(6) WITH LOCAL TIME ZONE) ON COMMIT PRESERVE DEFINITION;
+INSERT INTO "ORA$PTT_NEW" ("staged_1", "staged_2", "staged_3", "staged_4") SELECT "c0", "c1", "c2", "c3" FROM "s";
+CREATE PRIVATE TEMPORARY TABLE "ORA$PTT_NEW_VERSIONS" ("staged_1" NUMBER(19), "staged_2" VARCHAR2(4000 CHAR), "staged_3" TIMESTAMP(6), "staged_4" TIMESTAMP(6) WITH LOCAL TIME ZONE, "ends" TIMESTAMP(6) WITH LOCAL TIME ZONE, "place" NUMBER(19)) ON COMMIT PRESERVE DEFINITION;
+SELECT 1 FROM "ORA$PTT_NEW" "workbench_row" WHERE "workbench_row"."staged_1" IS NULL; -- fails with: the key 'ID' is null in a row
+SELECT "workbench_row"."staged_1" FROM "ORA$PTT_NEW" "workbench_row" GROUP BY "workbench_row"."staged_1" HAVING COUNT(*) > 1; -- fails with: a key is repeated in the input
+CREATE TABLE "T" ("SK" NUMBER(19) NOT NULL, "ID" NUMBER(10) NOT NULL, "NAME" VARCHAR2(4000 CHAR), "DAY" DATE, "VALID_FROM" TIMESTAMP(6) WITH LOCAL TIME ZONE NOT NULL, "VALID_TO" TIMESTAMP(6) WITH LOCAL TIME ZONE, "IS_CURRENT" NUMBER(1), PRIMARY KEY ("SK"), UNIQUE ("ID", "VALID_FROM"));
+COMMENT ON TABLE "T" IS 'Made by the flow test of Flow Workbench.';
+LOCK TABLE "T" IN SHARE ROW EXCLUSIVE MODE;
+INSERT INTO "ORA$PTT_NEW_VERSIONS" ("staged_1", "staged_2", "staged_3", "staged_4", "ends", "place") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3", "workbench_row"."staged_4", NULL, 1 FROM "ORA$PTT_NEW" "workbench_row";
+UPDATE "ORA$PTT_NEW_VERSIONS" "workbench_row" SET "staged_4" = TO_TIMESTAMP_TZ('1900-01-01 00:00:00.000000 +00:00', 'YYYY-MM-DD HH24:MI:SS.FF6 TZH:TZM');
+INSERT INTO "T" ("ID", "NAME", "DAY", "VALID_FROM", "VALID_TO", "IS_CURRENT", "SK") SELECT "workbench_row"."staged_1", "workbench_row"."staged_2", "workbench_row"."staged_3", "workbench_row"."staged_4", "workbench_row"."ends", CASE WHEN "workbench_row"."ends" IS NULL THEN 1 ELSE 0 END, (SELECT COALESCE(MAX("T"."SK"), 0) FROM "T") + ROW_NUMBER() OVER (ORDER BY "workbench_row"."staged_1", "workbench_row"."staged_4") FROM "ORA$PTT_NEW_VERSIONS" "workbench_row"; -- counts inserts
 
 -- scd2 with effective dates
 -- takes a bulk load: False

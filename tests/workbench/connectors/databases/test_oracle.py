@@ -29,7 +29,7 @@ TYPES = OracleDialect((19, 0)).types
         ("DATE", "timestamp_ntz", '"c"'),
         ("TIMESTAMP(6) WITH LOCAL TIME ZONE", "timestamp", '"c"'),
         ("TIMESTAMP(9)", "string", 'TO_CHAR("c")'),
-        ("CHAR(3 BYTE)", "string", 'RTRIM("c")'),
+        ("CHAR(3 BYTE)", "string", 'NVL(RTRIM("c"), SUBSTR("c", 1, 1))'),
         ("INTERVAL DAY(2) TO SECOND(6)", "string", 'TO_CHAR("c")'),
         ("JSON", "string", 'JSON_SERIALIZE("c" RETURNING CLOB)'),
     ],

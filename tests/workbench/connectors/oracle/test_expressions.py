@@ -10,7 +10,8 @@ from tests.planner.expressions.engines import sql_for
 from workbench.connectors.oracle.dialect import OracleDialect
 from workbench.testing.conformance import CaseTable
 
-ORACLE = OracleDialect((19,))
+ORACLE = OracleDialect((19,)).hoping()
+CLOCK = 'SYS_EXTRACT_UTC(CAST("ts" AS TIMESTAMP(6) WITH TIME ZONE))'  # The column may be a DATE.
 COLUMNS = CaseTable.load().columns()
 
 
@@ -43,7 +44,8 @@ def test_conditions(text, sql):
         ("cast(d AS bigint)", 'CAST(TRUNC("d") AS NUMBER(19))'),
         ("cast(ts AS date)", 'TRUNC("ts")'),
         ("year(dt) * 100 + month(dt)", 'EXTRACT(YEAR FROM "dt") * 100 + EXTRACT(MONTH FROM "dt")'),
-        ("date_format(ts, 'yyyy-MM-dd HH:mm')", """TO_CHAR("ts", 'YYYY-MM-DD HH24:MI')"""),
+        ("date_format(ts, 'yyyy-MM-dd HH:mm')", f"TO_CHAR({CLOCK}, 'YYYY-MM-DD HH24:MI')"),
+        ("hour(ts)", f"FLOOR(EXTRACT(HOUR FROM {CLOCK}))"),
         ("rank() OVER (ORDER BY i, j DESC)", 'RANK() OVER (ORDER BY "i" NULLS FIRST, "j" DESC NULLS LAST)'),
         ("last(i, true) OVER (ORDER BY j NULLS LAST)", 'LAST_VALUE("i") IGNORE NULLS OVER (ORDER BY "j")'),
     ],

@@ -11,7 +11,7 @@ from planner.sql.expressions.render import to_sql
 from planner.types import BIGINT, STRING
 from workbench.connectors.oracle.dialect import OracleDialect
 
-ORACLE = OracleDialect((19, 0), frozenset({"utf8"}))
+ORACLE = OracleDialect((19, 0), frozenset({"utf8"})).hoping()
 COLUMNS = (
     TableColumn("ID", BIGINT, False, NativeType("oracle", "number", "NUMBER(18)", precision=18, scale=0)),
     TableColumn("NAME", STRING, True, NativeType("oracle", "varchar2", "VARCHAR2(20)", length=20)),

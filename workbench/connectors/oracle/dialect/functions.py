@@ -7,7 +7,7 @@ from sqlglot import exp
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_formats import TEMPLATE_NUMBERS
-from planner.sql.forms import CallContext, Forms, Refusal, Tree, Unsupported, guarded, require
+from planner.sql.forms import CallContext, Forms, Refusal, Tree, Unsupported, each, guarded, require
 from planner.sql.standard import standard
 from planner.sql.standard.arithmetic import TOO_MANY_DIGITS, Arithmetic, exact_digits
 from planner.sql.standard.casts import Casts
@@ -15,8 +15,11 @@ from planner.sql.standard.conditions import equal, null_safe_equal
 from planner.sql.standard.date_formats import DateFormatter, to_char_pattern
 from planner.sql.standard.dates import trunc
 from planner.sql.standard.windows import NAVIGATIONS, RANKINGS, Navigation
-from planner.types import BOOLEAN, DATE, MAX_PRECISION
+from planner.types import BOOLEAN, DATE, MAX_PRECISION, TIMESTAMP
+from workbench.connectors.oracle.dialect.limits import check_character_sets
 
+# A DATE has no hour to extract and no fraction to print, and an instant would show the zone that it was stored with.
+_CLOCK = "SYS_EXTRACT_UTC(CAST({} AS TIMESTAMP(6) WITH TIME ZONE))"
 _UNITS = {"year": "YYYY", "quarter": "Q", "month": "MM", "week": "IW"}
 
 
@@ -30,11 +33,12 @@ class OracleArithmetic(Arithmetic):
 
 
 class OracleCasts(Casts):
-    timestamp_text = "RTRIM(RTRIM(TO_CHAR(:value, 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')"
+    timestamp_text = f"RTRIM(RTRIM(TO_CHAR({_CLOCK.format(':value')}, 'YYYY-MM-DD HH24:MI:SS.FF6'), '0'), '.')"
     checks_decimals = True
 
     def between_times(self, call: CallContext, value: Expr) -> Tree:
-        return call.sql("TRUNC(:value)", value=value) if call.type == DATE else call.typed(value)
+        clock = call.sql("SYS_EXTRACT_UTC(:value)" if value.type == TIMESTAMP else ":value", value=value)
+        return call.sql("TRUNC(:value)", value=clock) if call.type == DATE else call.typed(clock)
 
     def between_numbers(self, call: CallContext) -> Tree:
         require(call.type.is_floating or not call["value"].type.is_floating, "it rounds a double otherwise than Spark")
@@ -68,9 +72,10 @@ def _check_round(call: CallContext) -> None:
 
 
 FORMS: Forms = {
-    **standard("in < <= > >= and or not case coalesce nullif greatest least length like floor ceil"),
+    **standard("in < <= > >= and or not length like floor ceil"),
+    **guarded(check_character_sets, standard("case coalesce nullif greatest least")),
     **standard(f"count count_if sum avg min max {RANKINGS}"),
-    **standard("date_add date_sub datediff last_day year month day hour minute"),
+    **standard("date_add date_sub datediff last_day year month day"),
     **standard("+ - * / negative abs", OracleArithmetic().forms()),
     **standard(NAVIGATIONS, OracleNavigation().forms()),
     **guarded(_check_round, standard("round bround")),
@@ -81,9 +86,9 @@ FORMS: Forms = {
     "cast": OracleCasts(),
     "add_months": Unsupported("its ADD_MONTHS moves the last day of a month to the last day of another"),
     "quarter": "CEIL(EXTRACT(month FROM :day) / 3)",
-    "second": "FLOOR(EXTRACT(second FROM :moment))",
+    **each("hour minute second", f"FLOOR(EXTRACT({{name}} FROM {_CLOCK.format(':moment')}))"),
     "trunc": partial(trunc, templates={unit: f"TRUNC(:day, '{code}')" for unit, code in _UNITS.items()}),
     "date_format": DateFormatter(
-        "TO_CHAR(:moment, :pattern)", TEMPLATE_NUMBERS, to_char_pattern, computes_others=False
+        f"TO_CHAR({_CLOCK.format(':moment')}, :pattern)", TEMPLATE_NUMBERS, to_char_pattern, computes_others=False
     ),
 }

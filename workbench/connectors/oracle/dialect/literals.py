@@ -14,15 +14,10 @@ from planner.types import DataType, Kind
 class OracleLiterals(Literals):
     type_names = {kind: f"NUMBER({digits})" for kind, digits in zip(INTEGERS, (3, 5, 10, 19), strict=True)}
     type_names |= {Kind.DECIMAL: "NUMBER", Kind.DOUBLE: "BINARY_DOUBLE", Kind.STRING: "VARCHAR2(4000)"}
-    type_names |= {Kind.DATE: "DATE", Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)"}
+    type_names |= {Kind.DATE: "DATE", Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)", Kind.TIMESTAMP: "TIMESTAMP(6) WITH TIME ZONE"}
 
     def casts_result(self, type: DataType) -> bool:
         return False
-
-    def short_circuit(self, operator: str) -> str:
-        """A CASE cannot give a condition here, so it gives a number."""
-        second = "CASE WHEN :b THEN 1 END" if operator == "AND" else "1 WHEN :b THEN 1"
-        return f"CASE WHEN :a THEN {second} END = 1"
 
     def null(self, type: DataType, loose: bool) -> Tree:
         return exp.Null() if loose else super().null(type, loose)
@@ -46,6 +41,9 @@ class OracleLiterals(Literals):
         return self.cast(number(text), type)
 
     def moment(self, value: date, type: DataType) -> Tree:
+        if type.kind is Kind.TIMESTAMP:
+            text = iso_text(value, "microseconds") + " +00:00"
+            return function("to_timestamp_tz", text, "YYYY-MM-DD HH24:MI:SS.FF6 TZH:TZM")
         if isinstance(value, datetime):
             return function("to_timestamp", iso_text(value, "microseconds"), "YYYY-MM-DD HH24:MI:SS.FF6")
         return function("to_date", iso_text(value), "YYYY-MM-DD")

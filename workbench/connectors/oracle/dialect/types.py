@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from planner import types
-from planner.columns.column import NativeType
+from planner.columns.column import Column, NativeType
 from planner.diagnostics import Problem
 from planner.facts import TableColumn
 from planner.sql.meanings import Meaning, TypeTrait
@@ -22,6 +22,7 @@ from planner.sql.native_types import (
     text_length,
 )
 from planner.types import STRING, DataType, Kind
+from workbench.connectors.oracle.dialect.limits import LARGE_OBJECTS
 
 _TYPES = {
     "number": OPEN_DECIMAL,
@@ -38,6 +39,7 @@ _TYPES = {
     **dict.fromkeys(("varchar2", "nvarchar2", "char", "nchar", "clob", "nclob", "json", "xmltype"), STRING),
     **dict.fromkeys(("rowid", "interval year to month", "interval day to second"), STRING),
 }
+_STAGED_AS = {"raw": "RAW(2000)", "nvarchar2": "NVARCHAR2(2000)", "nchar": "NVARCHAR2(2000)"}
 _LONGEST_VARCHAR = 4000
 
 
@@ -67,7 +69,7 @@ class OracleTypes(NativeTypes):
         Kind.BINARY: "BLOB",
         Kind.DATE: "DATE",
         Kind.TIMESTAMP_NTZ: "TIMESTAMP(6)",
-        Kind.TIMESTAMP: "TIMESTAMP(6) WITH TIME ZONE",
+        Kind.TIMESTAMP: "TIMESTAMP(6) WITH LOCAL TIME ZONE",  # One WITH TIME ZONE cannot be in a key.
         Kind.MONTH_INTERVAL: "NUMBER(10)",
         Kind.DAY_INTERVAL: "NUMBER(19)",
     }
@@ -105,7 +107,7 @@ class OracleTypes(NativeTypes):
             )
         match native.name:
             case "char" | "nchar":
-                return function("RTRIM", ref)
+                return self.unpadded(ref)
             case "boolean":
                 return function("TO_NUMBER", ref)
             case "json":
@@ -118,6 +120,28 @@ class OracleTypes(NativeTypes):
                 return ref
         return function("TO_CHAR", ref) if column.type == STRING else ref
 
+    def unpadded(self, text: exp.Expression) -> exp.Expression:
+        """A text of blanks keeps one, since it would be null without it."""
+        return function("NVL", function("RTRIM", text), function("SUBSTR", text, 1, 1))
+
+    def staged_for(self, column: Column, target: TableColumn) -> Column:
+        return replace(column, native=target.native) if column.type == target.type else column
+
+    def staging_declaration(self, column: AnyColumn) -> str:
+        """A staging column is of its target's kind, so that the two can be compared. A number keeps all its digits."""
+        name = native.name if (native := self.own(column)) else ""
+        if column.type.kind is Kind.DECIMAL:
+            return "NUMBER"
+        if column.type == STRING and name in LARGE_OBJECTS:
+            return "NCLOB" if name == "nclob" else "CLOB"
+        return _STAGED_AS.get(name) or self.declaration(column.type)
+
+    def alters(self, value: exp.Expression, source: AnyColumn, target: TableColumn) -> exp.Expression | None:
+        """A NUMBER without a precision may have more places than the type that its first rows gave it."""
+        own, scale = self.own(source), target.native.scale if target.native else None
+        is_open = own and own.name in ("number", "float") and own.precision is None and source.type != STRING
+        return function("ROUND", value, scale).neq(value.copy()) if is_open and scale is not None else None
+
     def restore(self, value: exp.Expression, target: TableColumn) -> exp.Expression:
         native = self.own(target)
         if native and target.type == STRING and native.name.startswith(("interval", "timestamp")):
@@ -126,7 +150,11 @@ class OracleTypes(NativeTypes):
 
     def column_declaration(self, column: AnyColumn, key: bool) -> str:
         native, length = self.own(column), text_length(column)
-        if native and native.name in _TYPES:
+        if (
+            native
+            and native.name in _TYPES
+            and not (key and native.name in (*LARGE_OBJECTS, "timestamp with time zone"))
+        ):
             return native.declaration
         if family(column) == "uuid":
             return "VARCHAR2(36 CHAR)"

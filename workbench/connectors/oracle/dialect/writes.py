@@ -9,10 +9,12 @@ from planner.columns.column import Column
 from planner.expressions.nodes import Literal
 from planner.facts import TRANSACTIONAL, TableColumn
 from planner.sql.expressions.render import to_sql
+from planner.sql.native_types import function
 from planner.types import Kind
 from planner.writes import sql, standard
 from planner.writes.sql import Tree
 from planner.writes.statements import Path, SqlTemplate
+from workbench.connectors.oracle.dialect.limits import LARGE_OBJECTS
 
 
 class OracleWrites(standard.StandardWrites):
@@ -45,6 +47,14 @@ class OracleWrites(standard.StandardWrites):
 
     def is_distinct(self, left: Tree, right: Tree) -> Tree:
         return exp.Anonymous(this="DECODE", expressions=[left, right, exp.convert(0), exp.convert(1)]).eq(1)
+
+    def is_large_object(self, column: TableColumn) -> bool:
+        return column.native is not None and column.native.name in LARGE_OBJECTS
+
+    def objects_differ(self, left: Tree, right: Tree) -> Tree:
+        """The comparison is null if either side is."""
+        compared = function("NVL", exp.Dot(this=exp.var("DBMS_LOB"), expression=function("COMPARE", left, right)), 1)
+        return exp.and_(compared.neq(0), sql.negated(exp.and_(sql.is_null(left), sql.is_null(right))))
 
     def update_from(
         self, path: Path, values: Mapping[str, Tree], source: Tree, on: Tree, where: Tree | None, indexed: Tree | None

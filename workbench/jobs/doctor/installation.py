@@ -10,6 +10,7 @@ from typing import Literal
 
 from planner.registry import BrokenPlugin
 from workbench.base import layout
+from workbench.base.cancellation import Cancellation
 from workbench.base.errors import WorkbenchError
 from workbench.base.secrets import redact
 from workbench.plugin.discovery import PLUGINS
@@ -24,8 +25,22 @@ class Check:
     detail: str
 
 
+def examine_connection(
+    root: Path, context: str | None, name: str, schema: str | None, cancellation: Cancellation
+) -> Iterator[Check]:
+    """With a schema, loads are tried in it."""
+    yield _version()
+    with OpenProject(root, context) as workspace:
+        workspace.runtime().connectors[name]
+        yield (connected := _connection(workspace, name))
+        if schema is not None and connected.status == "ok":
+            from workbench.jobs.doctor.writing import try_writes
+
+            yield from try_writes(workspace, name, schema, context, cancellation)
+
+
 def examine(root: Path, context: str | None) -> Iterator[Check]:
-    yield Check("Flow Workbench", "ok", f"{metadata.version('flow-workbench')}, on Python {platform.python_version()}")
+    yield _version()
     yield _java()
     yield _driver("duckdb", "duckdb", "DuckDB, files and previews")
     yield _driver("pyarrow", "pyarrow", "every transfer")
@@ -42,6 +57,10 @@ def examine(root: Path, context: str | None) -> Iterator[Check]:
             yield from (check for name in workspace.names("feed") for check in _feed(workspace, name))
     except WorkbenchError as error:
         yield Check("workspace", "error", redact(str(error)))
+
+
+def _version() -> Check:
+    return Check("Flow Workbench", "ok", f"{metadata.version('flow-workbench')}, on Python {platform.python_version()}")
 
 
 def _java() -> Check:
