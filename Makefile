@@ -22,6 +22,7 @@ quick: install
 
 bench: java
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.queries
 	$(BIN)/python -m benchmarks.build
 	$(BIN)/python -m benchmarks.replication
 	$(BIN)/python -m benchmarks.lakes

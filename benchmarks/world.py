@@ -90,9 +90,9 @@ def _load(world: World, postgres: str, mysql: str, name: str) -> None:
     world.rows(f"{postgres}/postgres", f"CREATE DATABASE {name}_copy")
 
 
-def load_table(world: World, url: str, table: str, name: str) -> None:
+def load_table(world: World, url: str, table: str, name: str, columns: str = "") -> None:
     with connect(url) as connection, (world.files / f"{table}.csv").open("rb") as file:
-        connection.execute(f"CREATE TABLE {name} ({TABLES[table]})")
+        connection.execute(f"CREATE TABLE {name} ({columns or TABLES[table]})")
         with connection.cursor().copy(f"COPY {name} FROM STDIN (FORMAT csv, HEADER)") as copy:
             while block := file.read(1 << 20):
                 copy.write(block)

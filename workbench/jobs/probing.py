@@ -1,6 +1,6 @@
 """This module reports what a connection computes itself, and why it does not compute the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sqlglot import exp
@@ -10,6 +10,7 @@ from planner.functions import FUNCTIONS
 from planner.probing.probes import probes
 from planner.probing.probes.shapes import SHAPES
 from planner.probing.probes.table import resolved
+from planner.relations import Relation
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions.render import Renderer
 from planner.sql.queries.builder import QueryBuilder
@@ -40,23 +41,27 @@ def probe_connection(connector: Connector, name: str) -> list[Finding]:
 
 
 def _findings(dialect: Dialect) -> Iterator[Finding]:
-    def render(expr: Expr) -> None:
-        renderer = Renderer(dialect, lambda column: exp.column(column.name))
-        (renderer.condition if expr.type == BOOLEAN else renderer.value)(expr)
-
     probed = set()
-    for signature, [first, *_] in probes().items():
-        is_shape = first.text in SHAPES
-        probed.add(name := "queries" if is_shape else signature.partition("(")[0])
-        try:
-            QueryBuilder(dialect).query(SHAPES[first.text][1]()) if is_shape else render(resolved(first.text))
-            yield Finding(name, signature, True)
-        except Refusal as refusal:
-            yield Finding(name, signature, False, refusal.reason.split(": ", 1)[-1])
+    for signature, listed in probes().items():
+        probed.add(name := "queries" if listed[0].text in SHAPES else signature.partition("(")[0])
+        subjects = (SHAPES[each.text][1]() if each.text in SHAPES else resolved(each.text) for each in listed)
+        yield _finding(name, signature, subjects, dialect)
     for name, function in FUNCTIONS.items():
         if name == function.name and ":" not in name and name not in probed:
-            try:
-                render(resolved_example(example(function)))
-                yield Finding(name, example(function), True)
-            except Refusal as refusal:
-                yield Finding(name, example(function), False, refusal.reason.split(": ", 1)[-1])
+            yield _finding(name, example(function), [resolved_example(example(function))], dialect)
+
+
+def _finding(name: str, signature: str, subjects: Iterable[Expr | Relation], dialect: Dialect) -> Finding:
+    """A subject may be refused for its constants alone, so one that is taken is enough."""
+    renderer, reason = Renderer(dialect, lambda column: exp.column(column.name)), ""
+    for subject in subjects:
+        try:
+            if isinstance(subject, Relation):
+                QueryBuilder(dialect).query(subject)
+            else:
+                (renderer.condition if subject.type == BOOLEAN else renderer.value)(subject)
+        except Refusal as refusal:
+            reason = refusal.reason.split(": ", 1)[-1]
+        else:
+            return Finding(name, signature, True)
+    return Finding(name, signature, False, reason)

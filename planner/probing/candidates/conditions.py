@@ -1,5 +1,7 @@
 """Candidates for comparisons, for AND, OR and NOT, and for conditionals."""
 
+import math
+
 from planner.expressions.nodes import Literal
 from planner.probing.candidates.templates import Candidates, for_each, typed
 from planner.sql.expressions.comparisons import equality
@@ -23,6 +25,8 @@ def _compare(call: CallContext) -> Tree:
 
 def _compare_with_nan(call: CallContext) -> Tree:
     require(call["a"].type.is_floating, "this form is for doubles")
+    if (bound := call.known("b")) is not None and not math.isnan(bound):  # A server can prune by this form.
+        return call.sql(f":a {call.name} :b" + " OR :a <> :a" * call.name.startswith(">"))
     return call.sql(f"(CASE WHEN :a IS NOT NULL AND :b IS NOT NULL THEN {_WITH_NAN[call.name]} END)")
 
 

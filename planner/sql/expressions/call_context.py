@@ -72,7 +72,7 @@ class CallContext:
                 return [tree_of(item, as_condition) for item in value]
             return tree_of(value, as_condition)
 
-        return fill(with_failures(template, self.type, self.dialect), self.dialect.sqlglot, argument)
+        return fill(with_failures(template, self.node, self.dialect), self.dialect.sqlglot, argument)
 
     def spark(self, text: str, /, **variables: Expr) -> Expr:
         """Returns the typed expression for Spark SQL over the call's arguments and these variables."""

@@ -5,20 +5,28 @@ system that has no function for that is made to commit an error which quotes the
 """
 
 import re
+from zlib import crc32
 
+from planner.expressions.nodes import Expr, Ref, walk
 from planner.sql.dialect import Dialect
-from planner.types import DataType
 
+# In a dialect's failure, this becomes a number that differs between calls. A system that computes equal parts only
+# once would compute a shared failure for every row.
+SITE = "<site>"
 _FAIL = re.compile(r"FAIL\('((?:[^']|'')*)'(?:, (:\w+))?\)")
 _UNSAFE = r"[^\w .-]"
-_MARKED = re.compile(r"~~(.*)~~", re.S)
+_MARKED = re.compile(r"~~(.*?)~~(?!~)", re.S)
 
 
-def with_failures(template: str, type: DataType, dialect: Dialect) -> str:
+def with_failures(template: str, call: Expr, dialect: Dialect) -> str:
     def failure(found: re.Match[str]) -> str:
         reason, text = found.groups()
         message = f"""{reason}"' || {text} || '\"""" if text else reason
-        return dialect.literals.failure(reason, message, type)
+        failing = dialect.literals.failure(reason, message, call.type)
+        if SITE not in failing:
+            return failing
+        parts = [(each.column.name if isinstance(each, Ref) else "", str(each.type)) for each in walk(call)]
+        return failing.replace(SITE, str(crc32(f"{template}{parts}".encode()) % 1_000_000))
 
     return _FAIL.sub(failure, template)
 

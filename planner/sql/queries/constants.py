@@ -35,6 +35,11 @@ def table_of(rows: list[list[exp.Expression]], names: list[str], lists_values: b
     return _listed(rows, names) if lists_values and len(rows) > 1 else _united(rows, names, dummy)
 
 
+def from_dummy(query: exp.Select, table: str | None) -> exp.Select:
+    """The name has no quotes, since the system keeps it in capitals."""
+    return query.from_(exp.Table(this=exp.var(table)), copy=False) if table else query
+
+
 def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
     alias = exp.TableAlias(this=identifier("constants"), columns=list(map(identifier, names)))
     listed = exp.Values(expressions=[exp.Tuple(expressions=row) for row in rows], alias=alias)
@@ -44,7 +49,6 @@ def _listed(rows: list[list[exp.Expression]], names: list[str]) -> exp.Query:
 def _united(rows: list[list[exp.Expression]], names: list[str], dummy_table: str | None) -> exp.Query:
     def select(row: list[exp.Expression]) -> exp.Query:
         named = [exp.Alias(this=cell, alias=identifier(name)) for cell, name in zip(row, names, strict=True)]
-        query = exp.Select(expressions=named)
-        return query.from_(dummy_table, copy=False) if dummy_table else query
+        return from_dummy(exp.Select(expressions=named), dummy_table)
 
     return reduce(lambda above, below: exp.Union(this=above, expression=below, distinct=False), map(select, rows))

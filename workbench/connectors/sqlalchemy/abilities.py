@@ -8,11 +8,14 @@ from contextlib import contextmanager, suppress
 from sqlglot import exp
 
 from planner.columns.column import Column
+from planner.expressions.nodes import Ref
 from planner.facts import Table
 from planner.probing.dialect import Verdict, VerdictOn
-from planner.sql.expressions.render import to_sql
+from planner.sql.dialect import Refusal
+from planner.sql.expressions.render import Renderer, to_sql
 from planner.types import INT, STRING
 from planner.writes import sql, tables
+from planner.writes.load import Load
 from planner.writes.sql import Tree
 from workbench.base.errors import RunError
 from workbench.connectors.sqlalchemy.dialect import writes as ways
@@ -163,11 +166,19 @@ class _Trials:
         self._run(tables.index(name, columns, writes))
 
 
-def require_abilities(writes: PortableWrites, mode: str, is_new: bool, needs_rollback: bool) -> None:
+def require_abilities(writes: PortableWrites, load: Load, needs_rollback: bool) -> None:
     """Refuses a load before anything is staged."""
     if needs_rollback and writes.sink.guarantee != "none" and writes.way(ways.ROLLBACK) is None:
         message = f"{writes.dialect} cannot roll back here, so a failed run could leave a part of its changes"
         fix = "Make a new table the flow's only target, or accept the risk with `guarantee: none` on the connection."
         raise RunError(message, fix)
-    for ability in (ways.UPDATE, ways.DELETE) if mode in ("merge", "scd2") and not is_new else ():
+    if load.mode not in ("merge", "scd2"):
+        return
+    for ability in () if load.is_new else (ways.UPDATE, ways.DELETE):
         writes.required(ability)
+    for column in (field.target for field in load.fields if field.target.type == STRING):
+        try:
+            Renderer(writes.dialect, lambda each: sql.column("", each.name)).key(Ref(column.scanned()))
+        except Refusal as refusal:
+            message = f"the mode {load.mode} must compare the column '{column.name}' exactly, and {refusal.reason}"
+            raise RunError(message, "Exclude the column, or use the mode overwrite.") from None

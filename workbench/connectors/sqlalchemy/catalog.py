@@ -14,12 +14,14 @@ from planner import types
 from planner.columns.column import NativeType
 from planner.expressions.nodes import Literal
 from planner.facts import ForeignKey, Table, TableColumn
+from planner.probing.dialect import VerdictOn
 from planner.sql.expressions.render import to_sql
 from planner.sql.identifiers import Path, find_table, split_name
 from planner.sql.meanings import Meaning
 from planner.sql.native_types import meaning_of, with_fitting
+from planner.sql.queries.constants import table_of
 from planner.writes import sql
-from workbench.connectors.sqlalchemy.dialect.spellings import PLAIN_TEXT, TEXTS
+from workbench.connectors.sqlalchemy.dialect.spellings import FIRST_NEEDED, PLAIN_TEXT, TEXTS
 from workbench.connectors.sqlalchemy.dialect.types import SAMPLED
 from workbench.connectors.sqlalchemy.dialect.writes import STAGING
 from workbench.connectors.sqlalchemy.session import SqlAlchemySession
@@ -43,12 +45,11 @@ def describe_table(session: SqlAlchemySession, name: str) -> Table | None:
         *wanted, _ = split_name(name) or ("",)
         known = _schemas(inspector) if wanted else []
         schemas: list[Any] = [each for each in known if each.casefold() == wanted[-1].casefold()]
-        places = {
-            path: schema for schema in schemas or [inspector.default_schema_name] for path in _paths(inspector, schema)
-        }
+        listed = [(each, _paths(inspector, each)) for each in schemas or [inspector.default_schema_name]]
+        places = {path: (schema, is_view) for schema, paths in listed for path, is_view in paths.items()}
         if (path := find_table(name, [(path, not schemas) for path in places])) is None:
             return None
-        table = _reflected(session, inspector, path, places[path])
+        table = _reflected(session, inspector, path, *places[path])
     return replace(table, columns=_with_samples(session, table.path, _with_collations(session, table)))
 
 
@@ -93,13 +94,20 @@ def _optional(ask: Callable[..., Any], *arguments: Any) -> Any:
     return None
 
 
-def _paths(inspector: sa.Inspector, schema: str | None) -> list[Path]:
-    names = {*inspector.get_table_names(schema), *(_optional(inspector.get_view_names, schema) or ())}
-    paths = ((schema, name) if schema else (name,) for name in names if not name.startswith(STAGING))
-    return [tuple(str(_stored(inspector, part)) for part in path) for path in paths]
+def _paths(inspector: sa.Inspector, schema: str | None) -> dict[Path, bool]:
+    """Returns the path of each table and view in a schema, and whether it is a view."""
+    names = dict.fromkeys(inspector.get_table_names(schema), False)
+    names |= dict.fromkeys(_optional(inspector.get_view_names, schema) or (), True)
+    return {
+        tuple(str(_stored(inspector, part)) for part in filter(None, (schema, name))): is_view
+        for name, is_view in names.items()
+        if not name.startswith(STAGING)
+    }
 
 
-def _reflected(session: SqlAlchemySession, inspector: sa.Inspector, path: Path, schema: str | None) -> Table:
+def _reflected(
+    session: SqlAlchemySession, inspector: sa.Inspector, path: Path, schema: str | None, is_view: bool
+) -> Table:
     name = _shown(inspector, path[-1])
 
     def names(listed: Sequence[Any]) -> tuple[str, ...]:
@@ -132,10 +140,8 @@ def _reflected(session: SqlAlchemySession, inspector: sa.Inspector, path: Path, 
         table = Table(
             path, tuple(replace(each, name=field[0]) for each, field in zip(table.columns, fields, strict=True))
         )
-    if name not in inspector.get_table_names(schema):
-        return replace(table, is_view=True)
-    if not session.dialect.system.enforces_keys:
-        return table
+    if is_view or not session.dialect.system.enforces_keys:
+        return replace(table, is_view=is_view)
     # A child in any schema may lose its rows to a cascade.
     references = (
         ForeignKey(names([each, child]), names(key["constrained_columns"]), names(key["referred_columns"]))
@@ -163,14 +169,15 @@ def _foreign_keys(inspector: sa.Inspector, schema: str) -> dict[Any, Any]:
 def _with_collations(session: SqlAlchemySession, table: Table) -> list[TableColumn]:
     """Constants prove nothing about a column. In a union with none of its rows, they take on its collation."""
     dialect, columns = session.dialect, list(table.columns)
+    dialect.verdicts.require(*map(VerdictOn, FIRST_NEEDED))
     texts = [c for c in columns if c.type == types.STRING and c.native and dialect.types.is_read_as_text(c.native)]
     if not (texts and dialect.has(PLAIN_TEXT)):
         return columns
     named = {f"c{at}": dialect.types.read(sql.column("stored", c.name), c) for at, c in enumerate(texts)}
     query: exp.Query = sql.select(named, sql.table(table.path, "stored"), exp.convert(1).eq(0))
-    for text in TEXTS:
-        row = exp.select(*(dialect.literals.constant(Literal(text, types.STRING)) for _ in texts))
-        query = query.union(row.from_(dummy) if (dummy := dialect.capabilities.dummy_table) else row, distinct=False)
+    can, rows = dialect.capabilities, [[dialect.literals.constant(Literal(text, types.STRING))] for text in TEXTS]
+    constants = sql.subquery(table_of(rows, ["text"], can.lists_values, can.dummy_table), "constants")
+    query = query.union(sql.select((sql.column("constants", "text") for _ in texts), constants), distinct=False)
     measures = (
         measure
         for value in (sql.column("texts", name) for name in named)

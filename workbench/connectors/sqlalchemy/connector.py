@@ -57,7 +57,7 @@ class SqlAlchemyConnector(ProbedConnector[SqlAlchemySession, SqlAlchemyDialect])
                 with self._borrow(cancellation) as session:
                     self.verdicts.record(find_abilities(session, catalog.default_schema(session)))
         try:
-            require_abilities(dialect.writes, load.mode, load.is_new, needs_rollback)
+            require_abilities(dialect.writes, load, needs_rollback)
         except Problem as problem:
             raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
 

@@ -30,7 +30,8 @@ class _Trial:
 
 class Prober:
     def __init__(self, dialect: ProbedDialect, fetch: Callable[[str], Rows]) -> None:
-        self._dialect, self._fetch = dialect, fetch
+        self._dialect, self._query = dialect, fetch
+        self.met_errors = False
         self._open: dict[str, int] = {}  # Each signature has the place of the candidate whose turn it is.
         self._settled: dict[str, Verdict] = {}
         self._reasons: dict[str, str] = {}
@@ -48,6 +49,13 @@ class Prober:
             self._run((waiting := waiting or trials).values())
             self._conclude(waiting)
         return self._settled
+
+    def _fetch(self, sql: str) -> Rows:
+        try:
+            return self._query(sql)
+        except DatabaseError:
+            self.met_errors = True
+            raise
 
     def _is_doubted(self, signature: str) -> bool:
         return self._open[signature] > 0

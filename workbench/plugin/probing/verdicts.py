@@ -52,12 +52,17 @@ class ServerVerdicts(Generic[D]):
             with suppress(OSError):  # Without the cache, the next run probes again.
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 replace_file(self._path, json.dumps(stored).encode(), sync=False)
+                for other in self._path.parent.glob("*.json"):
+                    if time.time() - other.stat().st_mtime > KEEP_SECONDS:
+                        other.unlink()
 
     def _probe(self, questions: Sequence[Any]) -> None:
         from workbench.plugin.probing.prober import Prober
 
         with self._lock:
             known = self.dialect.verdicts.answers
-            found = Prober(self.dialect, self._fetch).settle(each.signature for each in questions if each not in known)
-            self._ping()  # The errors of a server that has gone away prove nothing.
+            prober = Prober(self.dialect, self._fetch)
+            found = prober.settle(each.signature for each in questions if each not in known)
+            if prober.met_errors:
+                self._ping()  # The errors of a server that has gone away prove nothing.
             self.record(found)

@@ -107,10 +107,10 @@ WITH "_q" AS (SELECT "a"."n" FROM "a" "a") SELECT "q_2"."n", "q_3"."n" AS "k" FR
 WITH "_q" AS (SELECT "a"."n", COUNT(*) AS "k" FROM "a" "a" GROUP BY "a"."n") SELECT "q_2"."n" FROM "_q" "q_2" JOIN "_q" "q_3" ON "q_2"."n" = "q_3"."k"
 
 -- select 1 one, 'x' letter
-WITH "_q" AS (SELECT 1 AS "one" FROM "DUAL") SELECT 1 AS "one", 'x' AS "letter" FROM "_q" "q"
+WITH "_q" AS (SELECT 1 AS "one" FROM dual) SELECT 1 AS "one", 'x' AS "letter" FROM "_q" "q"
 
 -- select * from values (1, 'x'), (2, null) as v (n, s)
-WITH "_q" AS (SELECT 1 AS "col1", 'x' AS "col2" FROM "DUAL" UNION ALL SELECT 2 AS "col1", CAST(NULL AS VARCHAR2(4000)) AS "col2" FROM "DUAL") SELECT "q"."col1" AS "n", "q"."col2" AS "s" FROM "_q" "q"
+WITH "_q" AS (SELECT 1 AS "col1", 'x' AS "col2" FROM dual UNION ALL SELECT 2 AS "col1", CAST(NULL AS VARCHAR2(4000)) AS "col2" FROM dual) SELECT "q"."col1" AS "n", "q"."col2" AS "s" FROM "_q" "q"
 
 -- select n, at, part from a lateral view posexplode(split(s, ',')) v as at, part
 REFUSED Oracle does not flatten arrays

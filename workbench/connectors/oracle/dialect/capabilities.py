@@ -17,7 +17,7 @@ def capabilities(dialect: Dialect) -> Capabilities:
         boolean_values=False,
         minus=dialect.version >= (21,),  # Before that version, EXCEPT has another name.
         minus_all=dialect.version >= (21,),
-        dummy_table="DUAL",  # Names are quoted, so this one must be in capitals.
+        dummy_table="dual",
         temporary_tables=False,  # Creating one is DDL, which commits.
         fence=unmovable_filter(exp.var("ROWNUM")),
     )

@@ -16,11 +16,11 @@ from planner.expressions.nodes import Literal
 from planner.probing.signatures import kind_of
 from planner.sql.capabilities import STANDARD, Capabilities
 from planner.sql.dialect import Refusal
-from planner.sql.expressions.failures import marked
+from planner.sql.expressions.failures import SITE, marked
 from planner.sql.expressions.render import to_sql
 from planner.sql.expressions.templates import Tree, fill
 from planner.sql.literals import number, string
-from planner.sql.queries.constants import table_of
+from planner.sql.queries.constants import from_dummy, table_of
 from planner.types import BIGINT, BOOLEAN, DATE, DOUBLE, INT, STRING, TIMESTAMP, TIMESTAMP_NTZ, DataType, decimal
 from planner.writes import sql
 
@@ -32,14 +32,15 @@ CONSTANTS, CONDITIONS, TEXT, NAN = "tables of constants", "conditions as values"
 PLAIN_TEXT, COLLATE, FAILURE, RAW_JSON = "exact text by default", "an exact collation", "errors", "JSON as text"
 _MOST_NODES = 2500  # A server that compiles its queries may fail on a larger expression.
 _PLAIN_SELECT = "a SELECT of constants"
+FIRST_NEEDED = (CONSTANTS, CONDITIONS, PLAIN_TEXT)  # Every plan asks for these, so they are tried side by side.
 
 # A number that is not known beforehand keeps the server from raising while it plans.
 _RANDOM_FAILURES = [
-    f"CAST(CASE WHEN {random} >= 0 THEN {{message}} ELSE '0' END AS INTEGER)"
+    f"CAST(CASE WHEN {random} >= -{SITE} THEN {{message}} ELSE '0' END AS INTEGER)"
     for random in ("RAND()", "ABS(RANDOM() / 2)")
 ]
 _SPELLINGS: dict[str, Sequence[Any]] = {
-    _PLAIN_SELECT: (None, "DUAL", "SYSIBM.SYSDUMMY1"),
+    _PLAIN_SELECT: (None, "dual", "sysibm.sysdummy1"),
     CONSTANTS: (True, False),  # The first is VALUES, and the second a union.
     TEXT: (exp.Literal.string, lambda text: exp.National(this=text)),
     COLLATE: ('"C"', "utf8mb4_0900_bin", "utf8mb4_nopad_bin", "BINARY", "Latin1_General_100_BIN2", "'utf8'"),
@@ -77,7 +78,7 @@ class _Trier:
     def selecting(self, values: Sequence[Tree], types: Sequence[DataType], *expected: Any) -> list[Query]:
         query = exp.Select(expressions=[exp.alias_(value, f"v{at}") for at, value in enumerate(values)])
         dummy = self.dialect.chosen(_PLAIN_SELECT)
-        return self.asking(query.from_(dummy) if dummy else query, types, expected)
+        return self.asking(from_dummy(query, dummy), types, expected)
 
     def asking(self, query: exp.Expr, types: Sequence[DataType], *rows: Sequence[Any]) -> list[Query]:
         from planner.probing.trials import Query, gives
@@ -161,7 +162,7 @@ def probes_of(dialect: SqlAlchemyDialect, signature: str) -> list[Query] | None:
         query = trier.over(rows[::-1], exp.Min(this=a)).group_by(text).order_by(sql.ascending(text.copy(), dialect))
         return trier.asking(query, [INT], *([at] for at in range(len(TEXTS))))
     if signature == FAILURE:
-        failure = fill(literals.failure("probed", "probed", INT), dialect.sqlglot, lambda *_: one)
+        failure = fill(literals.failure("probed", "probed", INT).replace(SITE, "1"), dialect.sqlglot, lambda *_: one)
         unreached, reached = (
             trier.over([[one], [number("2")]], exp.Sum(this=exp.case().when(a > last, failure.copy()).else_(a)))
             for last in (2, 1)

@@ -26,7 +26,7 @@ from planner.sql.native_types import (
 from planner.types import STRING, DataType, Kind
 from workbench.connectors.sqlalchemy.dialect import SqlAlchemyDialect
 from workbench.connectors.sqlalchemy.dialect.literals import with_digits
-from workbench.connectors.sqlalchemy.dialect.spellings import COLLATE, RAW_JSON, type_signature
+from workbench.connectors.sqlalchemy.dialect.spellings import COLLATE, PLAIN_TEXT, RAW_JSON, type_signature
 
 SAMPLED = "sampled"  # A query's column has this name where the driver does not tell its type.
 
@@ -46,7 +46,6 @@ _TYPES = {
 _MOMENTS = ("timestamp", "timestampntz", "timestamptz", "timestampltz", "datetime", "datetime2", "datetime64")
 _STANDARD_NAMES = {
     Kind.VOID: "TEXT",
-    Kind.TINYINT: "SMALLINT",
     Kind.FLOAT: "DOUBLE",
     Kind.STRING: "TEXT",
     Kind.BINARY: "BLOB",
@@ -166,6 +165,12 @@ class DeclaredTypes(NativeTypes):
         stored = self.dialect.literals.cast(cast(value.copy(), _bare(native.declaration)), target.type)
         return exp.And(this=stored.neq(value.copy()), expression=value.eq(value.copy()))  # NaN may differ from itself.
 
+    def created(self, column: AnyColumn, key: bool = False) -> TableColumn:
+        """Without any collation to name, a new column compares as constants do."""
+        made = super().created(column, key)
+        is_exact = made.type == STRING and self.dialect.has(PLAIN_TEXT) and not self.dialect.has(COLLATE)
+        return replace(made, native=replace(made.native, exact_text=True)) if made.native and is_exact else made
+
     def staging_declaration(self, column: AnyColumn) -> str:
         return self._collated(self.declaration(column.type), column.type)
 
@@ -192,6 +197,7 @@ class DeclaredTypes(NativeTypes):
 
     def declaration(self, type: DataType) -> str:
         kind = Kind.STRING if type.is_nested or type.kind is Kind.VOID else type.kind
+        kind = Kind.INT if kind in (Kind.TINYINT, Kind.SMALLINT) else kind  # Some table formats have none narrower.
         name = self.dialect.system.declarations.get(kind)
         return with_digits(name or _translated(_STANDARD_NAMES.get(kind, kind.value), self.dialect.sqlglot), type)
 
