@@ -40,7 +40,8 @@ PEER = """
 import sys, duckdb
 duck = duckdb.connect()
 duck.execute("LOAD postgres_scanner; LOAD mysql_scanner")
-duck.execute(f"ATTACH '{sys.argv[1]}' AS pg (TYPE postgres, READ_ONLY); ATTACH '{sys.argv[2]}' AS my (TYPE mysql, READ_ONLY)")
+duck.execute(f"ATTACH '{sys.argv[1]}' AS pg (TYPE postgres, READ_ONLY)")
+duck.execute(f"ATTACH '{sys.argv[2]}' AS my (TYPE mysql, READ_ONLY)")
 duck.execute(f"COPY ({sys.argv[3]}) TO 'theirs.parquet'")"""
 
 

@@ -34,6 +34,7 @@ def _motion(id: str, keys: str, title: str, when: str = "") -> Action:
 EVERYWHERE = ("running", "files", "connections", "explore", "view")
 SCOPE_TITLES = {"nodes": "Operators and steps", "explorer": "Tree", "grid": "Lists and tables", "view": "Screen"}
 SCOPE_TITLES |= {"rows": "Grids of rows", "screen": "The browser and other full screens", "pad": "The SQL pad"}
+SCOPE_TITLES |= {"graph": "The workspace's graph", "lineage": "A column's lineage", "diagram": "Moving in a graph"}
 
 ACTIONS = (
     _motion("canvas.left", "left h", "Select to the left"),
@@ -130,6 +131,20 @@ ACTIONS = (
     Action("screen.refresh", "f5", "Read again"),
     _motion("screen.menu", "m", "The pane's menu"),
     Action("screen.help", "question_mark f1", "Help"),
+    _motion("diagram.left", "left h", "Select to the left"),
+    _motion("diagram.right", "right l", "Select to the right"),
+    _motion("diagram.up", "up k", "Select above"),
+    _motion("diagram.down", "down j", "Select below"),
+    Action("diagram.zoom_in", "plus", "Zoom in"),
+    Action("diagram.zoom_out", "minus", "Zoom out"),
+    Action("graph.open", "enter", "Open the flow, or browse the table", bar="Open"),
+    Action("graph.browse", "b", "Browse its table", bar="Browse"),
+    Action("graph.trace", "t", "Trace a column across the flows…", bar="Trace"),
+    Action("graph.build", "r", "Build from here", bar="Build"),
+    Action("graph.build_all", "R", "Build everything", bar="Build all"),
+    Action("graph.find", "slash", "Find…", bar="Find"),
+    Action("lineage.open", "enter", "Browse the column's table", bar="Browse"),
+    Action("lineage.find", "slash", "Find…", bar="Find"),
     Action("pad.run", "ctrl+j f5", "Run the query at the cursor", bar="Run"),
     Action("pad.plan", "f2", "Show the plan", bar="Plan"),
     Action("pad.history", "ctrl+r", "Earlier queries…", bar="History"),
@@ -203,6 +218,8 @@ ACTIONS = (
     Action("connections.refresh", "f5", "Read schemas and samples again", "workspace"),
     Action("explore.table", "ctrl+d", "Browse a table or a file…", "workspace"),
     Action("explore.pad", "ctrl+g", "Open the SQL pad", "workspace"),
+    Action("explore.graph", "W", "Show the workspace as a graph", "workspace"),
+    Action("explore.compare", "", "Compare tables between two connections…", "workspace"),
     Action("view.find", "slash", "Find…", "workspace"),
     Action("view.validate", "v", "Show all problems", "open"),
     Action("view.next_tab", "right_square_bracket", "Next tab", "open"),

@@ -15,6 +15,10 @@ def conjuncts(condition: Expr | None) -> list[Expr]:
     return [] if condition is None or condition == TRUE else [condition]
 
 
+def disjuncts(condition: Expr) -> tuple[Expr, ...]:
+    return condition.args if isinstance(condition, Call) and condition.function == "or" else (condition,)
+
+
 def all_of(conditions: Iterable[Expr]) -> Expr:
     return _joined("and", tuple(conditions), TRUE)
 

@@ -57,6 +57,11 @@ class Estimates:
             self._rows[node] = max(self._estimate(node), 1)
         return self._rows[node]
 
+    def told(self, node: Relation) -> float | None:
+        """Returns the rows that a database's own planner expects of a relation, if one computes all of it."""
+        question = self._asking(node)
+        return None if question is None else self._placement.facts[question]
+
     def size(self, node: Relation) -> float:
         variable = (c.type.is_nested or c.type.kind in (Kind.STRING, Kind.BINARY) for c in node.columns)
         return self.rows(node) * sum(_VARIABLE_WIDTH if is_variable else 8 for is_variable in variable)
@@ -64,6 +69,10 @@ class Estimates:
     def distinct(self, node: Relation, column: Column) -> float | None:
         known = self._distinct(node, column)
         return known and min(known, self.rows(node))
+
+    def is_unique(self, node: Relation, columns: set[Column]) -> bool:
+        """Tells whether one of the columns is thought to have another value in each row."""
+        return any((self.distinct(node, column) or 0) >= self.rows(node) for column in columns)
 
     def groups(self, node: Relation, keys: tuple[Column, ...]) -> float:
         rows = self.rows(node)
@@ -108,12 +117,14 @@ class Estimates:
 
     def _question(self, node: Filter) -> RowsOf | None:
         if node not in self._questions:
-            place = self._placement.home(node) if reads_one_table(node) and not _has_keys(node) else None
-            self._questions[node] = None
-            if place and place.connection:
-                query, _ = QueryBuilder(place.dialect).query(select(node, ()))
-                self._questions[node] = RowsOf(place.connection, to_sql(query, place.dialect))
+            self._questions[node] = self._asking(node) if reads_one_table(node) else None
         return self._questions[node]
+
+    def _asking(self, node: Relation) -> RowsOf | None:
+        if _has_keys(node) or not ((place := self._placement.home(node)) and place.connection):
+            return None
+        query, _ = QueryBuilder(place.dialect).query(select(node, ()))
+        return RowsOf(place.connection, to_sql(query, place.dialect))
 
     def _share(self, node: Relation, condition: Expr) -> float:
         match condition:

@@ -11,6 +11,7 @@ from planner.rules.prune_files import prune_files
 from planner.rules.push_filters import push_filters
 from planner.rules.push_limits import push_limits
 from planner.rules.push_prefilters import push_prefilters
+from planner.rules.reduce_aggregates import reduce_aggregates
 from planner.rules.regroup_joins import regroup_joins
 from planner.rules.send_keys import send_keys
 from planner.rules.simplify_joins import simplify_joins
@@ -24,6 +25,7 @@ RULES = (
     split_refused,
     push_filters,
     push_prefilters,
+    reduce_aggregates,
     expand_full_joins,
     compute_once,
     regroup_joins,

@@ -47,7 +47,7 @@ def weakened(condition: Expr, columns: set[Column]) -> Expr | None:
         parts = [part for part in (weakened(arg, columns) for arg in condition.args) if part is not None]
         if condition.function == "and":
             return all_of(parts) if parts else None
-        return any_of(parts) if len(parts) == len(condition.args) else None
+        return any_of(dict.fromkeys(parts)) if len(parts) == len(condition.args) else None
     return None
 
 

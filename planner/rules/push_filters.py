@@ -12,7 +12,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from planner.columns.column import Column
-from planner.expressions.logic import all_of, any_of, conjuncts
+from planner.expressions.logic import all_of, any_of, conjuncts, disjuncts
 from planner.expressions.nodes import Expr, Ref, WindowCall, columns_of, substitute, walk
 from planner.expressions.properties import rejects_nulls
 from planner.placement.homes import Placement
@@ -61,7 +61,11 @@ def push_filters(roots: Roots, context: RuleContext) -> Roots:
     for node in reversed(list(nodes(*roots))):
         if node in pushdown.wanted:
             uses = pushdown.wanted[node]
-            agreed = factored(any_of(dict.fromkeys(map(all_of, uses)))) if all(uses) else []
+            agreed = (
+                factored(any_of(dict.fromkeys(each for use in uses for each in disjuncts(all_of(use)))))
+                if all(uses)
+                else []
+            )
             replacements[node] = pushdown.push(node, [_Predicate(part) for part in agreed if not always_holds(part)])
     done: dict[Relation, Relation] = {}
 

@@ -19,6 +19,7 @@ from planner.rules.context import Roots, RuleContext
 from planner.rules.predicates import is_movable
 
 _MOST_TABLES = 40
+_MOST_GROWTH, _FEW_ROWS = 10, 100_000
 
 
 def regroup_joins(roots: Roots, context: RuleContext) -> Roots:
@@ -46,6 +47,11 @@ def _is_free_join(node: Relation) -> bool:
 
 def _has_key(join: Join) -> bool:
     return any(equated(part, join) for part in conjuncts(join.condition))
+
+
+def _key_sides(join: Join) -> list[tuple[Relation, set[Column]]]:
+    pairs = [pair for part in conjuncts(join.condition) if (pair := equated(part, join))]
+    return [(side, columns_of(*(pair[at] for pair in pairs))) for at, side in enumerate(join.inputs)]
 
 
 def _pairs_all_rows(node: Relation) -> bool:
@@ -109,11 +115,19 @@ class _JoinGraph:
         left, right = (group.relation for group in pair)
         if not self._placement.in_database(left) or self._placement.home(left) != self._placement.home(right):
             return False
-        return _has_key(self._join(*pair))
+        return _has_key(join := self._join(*pair)) and not self._multiplies(join)
+
+    def _multiplies(self, join: Join) -> bool:
+        """Tells whether the database expects far more rows of a join than its sides have. Then the sides move."""
+        if any(self._estimates.is_unique(side, key) for side, key in _key_sides(join)):
+            return False
+        sides = sum(map(self._estimates.rows, join.inputs))
+        return (self._estimates.told(join) or 0) > max(sides * _MOST_GROWTH, _FEW_ROWS)
 
     def _cost(self, pair: tuple[_Group, _Group]) -> tuple[bool, bool, float]:
         join = self._join(*pair)
-        return not _has_key(join), join.condition is None, sum(map(self._estimates.rows, (join, *join.inputs)))
+        is_product = not _has_key(join) or (self._placement.in_database(join) and self._multiplies(join))
+        return is_product, join.condition is None, sum(map(self._estimates.rows, (join, *join.inputs)))
 
     def _merged(self, groups: list[_Group], left: _Group, right: _Group, only_at_home: bool = False) -> list[_Group]:
         join = self._join(left, right)

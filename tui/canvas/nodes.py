@@ -46,7 +46,10 @@ def node_line(node: DiagramNode, badge: Badge, selected: bool, box: Box, line: i
         return border(bottom_left, (_engine(badge, inner - len(count) + 1), pill), (count, "plain"), bottom_right)
     body: list[Piece] = [(" " * inner, "")]
     if line == 1:
-        body = [(fit(node.name, inner - 2), "name selected" if selected else "name"), (f" {badge.glyph:1}", badge.tone)]
+        body = [
+            (fit(node.title, inner - 2), "name selected" if selected else "name"),
+            (f" {badge.glyph:1}", badge.tone),
+        ]
     elif line == 2:
         body = [(fit(node.summary, inner), "plain")]
     elif line == 3 and zoom == DETAILS:
@@ -64,7 +67,7 @@ def _chip_line(node: DiagramNode, badge: Badge, selected: bool, width: int, line
     base, (left, right) = ("cursor", "[]") if selected else (f"on-{badge.hue}" if badge.hue else "chip", "  ")
     pieces = [
         (f"{left}{glyph} ", hue),
-        (fit(node.name, width - 5 - len(code)), "name"),
+        (fit(node.title, width - 5 - len(code)), "name"),
         (badge.glyph or " ", badge.tone),
         (code + right, badge.hue or "muted"),
     ]

@@ -102,7 +102,7 @@ def route(diagram: Diagram, slots: Mapping[str, Slot], zoom: int, room: int = 0)
 
 
 def _width(node: DiagramNode, zoom: int) -> int:
-    name = cell_len(node.name)
+    name = cell_len(node.title)
     if zoom == CHIPS:
         return min(name, 20) + (5 if node.type in ("start", "end") else 9)
     return min(max(name + 6, len(node.type) + 8, 0 if node.type in ("start", "end") else 18), 30)

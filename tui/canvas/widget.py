@@ -3,54 +3,32 @@
 from dataclasses import replace
 
 from textual import events
-from textual.geometry import Offset, Region, Size, Spacing
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
+from textual.geometry import Offset
 
-from tui.canvas.drawing import ViewState, draw_line
-from tui.canvas.layout import nearest, pins_for
-from tui.canvas.routing import BOXES, CHIPS, DETAILS
-from tui.canvas.scene import Outlet, Scene
-from tui.host import Host
+from tui.canvas.layout import pins_for
+from tui.canvas.scene import Outlet
+from tui.canvas.view import DiagramView
 from tui.state.diagram import Diagram, DiagramNode, Slot, Wire
 from tui.state.diagram_builder import badges_of, diagram_of, links_of, wire_of
 from tui.state.document import OpenDocument
-from tui.state.formatting import Piece
-from tui.widgets.lines import wrapped
-from tui.widgets.painting import painted
-
-NARROW = 110  # In a terminal with fewer columns, nodes are drawn as chips.
 
 
-class Canvas(ScrollView, can_focus=True):
+class Canvas(DiagramView):
     scope = "nodes canvas"
-    app: Host
 
     def __init__(self) -> None:
         super().__init__()
-        self.scene = Scene(Diagram(), BOXES)
-        self.view = ViewState()
-        self.hint: list[Piece] = []  # The canvas shows this while there is nothing to draw.
         self._document: OpenDocument | None = None
-        self._zoom: int | None = None
         self._drawn: object = None
-        self._lines: dict[tuple[int, int, int], list[Piece]] = {}
         self._held: DiagramNode | Outlet | None = None
         self._grabbed_at = Offset()
-
-    @property
-    def zoom(self) -> int:
-        return self._zoom if self._zoom is not None else CHIPS if self.app.size.width < NARROW else BOXES
 
     def show(self, document: OpenDocument | None) -> None:
         self._document = document
         drawn = (document and (document.graph, frozenset(document.hidden_links)), self.zoom, self.size.width)
         moved = drawn != self._drawn
         if moved:
-            self._drawn, diagram = drawn, diagram_of(document) if document else Diagram()
-            if moved := (diagram, *drawn[1:]) != (self.scene.diagram, self.scene.zoom, self.scene.room):
-                self.scene = Scene(diagram, *drawn[1:])
-                self.virtual_size = Size(*self.scene.size)
+            self._drawn, moved = drawn, self._arrange(diagram_of(document) if document else Diagram())
         if (
             document
             and document.selected
@@ -65,28 +43,11 @@ class Canvas(ScrollView, can_focus=True):
         if moved or view != self.view or not self.scene.slots:
             self._redraw(view)
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        if not self.scene.slots:
-            lines = dict(enumerate(wrapped(self.hint, max(10, width - 4)), max(0, self.size.height // 2 - 1)))
-            margin = " " * ((width - sum(len(text) for text, _ in lines.get(y, ()))) // 2)
-            return painted(self, [(margin, ""), *lines.get(y, ())], width)
-        left, top = self.scroll_offset
-        if (key := (y + top, left, width)) not in self._lines:
-            self._lines[key] = draw_line(self.scene, self.view, *key)
-        return painted(self, self._lines[key], width)
+    def select(self, name: str) -> None:
+        self.app.state.select(name)
 
-    def do_left(self) -> None:
-        self._step((-1, 0))
-
-    def do_right(self) -> None:
-        self._step((1, 0))
-
-    def do_up(self) -> None:
-        self._step((0, -1))
-
-    def do_down(self) -> None:
-        self._step((0, 1))
+    def draw_again(self) -> None:
+        self.show(self._document)
 
     def do_move_left(self) -> None:
         self._nudge(-1, 0)
@@ -112,15 +73,6 @@ class Canvas(ScrollView, can_focus=True):
     def do_tidy(self) -> None:
         graph = self.app.state.document.graph
         self.app.state.edit(*graph.unpin(*graph.nodes))
-
-    def do_zoom_in(self) -> None:
-        self._set_zoom(min(self.zoom + 1, DETAILS))
-
-    def do_zoom_out(self) -> None:
-        self._set_zoom(max(self.zoom - 1, CHIPS))
-
-    def do_zoom_reset(self) -> None:
-        self._set_zoom(None)
 
     def do_guide(self) -> None:
         self._redraw(replace(self.view, guide=not self.view.guide))
@@ -184,32 +136,9 @@ class Canvas(ScrollView, can_focus=True):
     def _point(self, event: events.MouseEvent) -> Offset:
         return event.screen_offset - self.content_region.offset + self.scroll_offset
 
-    def _redraw(self, view: ViewState) -> None:
-        self.view, self._lines = view, {}
-        self.refresh()
-
-    def _set_zoom(self, zoom: int | None) -> None:
-        self._zoom = zoom
-        self.show(self._document)
-
-    def _step(self, step: Slot) -> None:
-        slots, chosen = self.scene.slots, self.view.selected
-        if isinstance(chosen, Wire):
-            self.app.state.select(chosen.target if sum(step) > 0 else chosen.source)
-        elif slots:
-            self.app.state.select(
-                nearest(slots, chosen, step) or chosen if chosen else min(slots, key=slots.__getitem__)
-            )
-
     def _nudge(self, across: int, down: int) -> None:
         document = self.app.state.document
         if name := document.node:
             column, row = self.scene.slots[name]
             if column + across >= (document.kind == "pipeline") and row + down >= 0:
                 self.app.state.edit(*document.graph.pin(self.pinned_with(name, (column + across, row + down))))
-
-    def _reveal(self, chosen: str | Wire | None) -> None:
-        name = chosen.target if isinstance(chosen, Wire) else chosen
-        if name in self.scene.boxes and self.size.width:
-            region = Region(*self.scene.boxes[name]).grow(Spacing(0, 4, 0, 12))
-            self.scroll_to_region(region, animate=False, immediate=True, force=True)

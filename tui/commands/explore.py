@@ -1,11 +1,13 @@
-"""These commands open the browser and the SQL pad, and take a grid's rows to a flow or a file."""
+"""These commands open the browser, the SQL pad, the graph and comparisons, and use a grid's rows."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from tui.app import WorkbenchApp
 from tui.dialogs.picker import Choice, Picker, choices
 from tui.dialogs.prompt import Prompt
+from tui.host import Abandoned
 from tui.rows.waiting import Waiting
 from tui.screens.browser import BrowserScreen
 from tui.screens.full_screen import FullScreen
@@ -31,6 +33,25 @@ async def pad(app: WorkbenchApp, flow: str | None = None) -> None:
     from tui.screens.pad.screen import PadScreen
 
     await app.ask(PadScreen(app.state.workspace, flow))
+
+
+async def graph(app: WorkbenchApp) -> None:
+    from tui.screens.graph import WorkspaceGraph
+
+    with suppress(Abandoned):
+        await app.ask(screen := WorkspaceGraph())
+    if screen.opens:
+        app.state.open(screen.opens)
+
+
+async def compare(app: WorkbenchApp) -> None:
+    from tui.screens.comparison import ComparisonScreen
+
+    names = list(app.state.workspace.settings.connections)
+    source = await app.ask(Picker("Compare the tables of", choices(names)))
+    tables = await app.ask(Prompt(f"Which tables of {source}?", "*", note="Give a name or a pattern."))
+    target = await app.ask(Picker("With those of", choices(name for name in names if name != source)))
+    await app.ask(ComparisonScreen(f"{source}:{tables}", target))
 
 
 async def add_rows(app: WorkbenchApp, rows: Rows) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from tui.state.formatting import clock, duration, feed_state, status_piece
+from tui.state.formatting import clock, duration, feed_state, lag, status_piece
 from tui.widgets.grid import Cell, Heading
 from workbench.api import Workspace
 from workbench.base.errors import WorkbenchError
@@ -51,7 +51,8 @@ def _feeds(workspace: Workspace) -> Rows:
             yield name, [(name, "name"), "", "", "", (f"✗ {error}", "error")]
             continue
         last = status_piece(feed.last_run["status"]) if feed.last_run else ("never", "muted")
-        yield name, [(name, "name"), feed.type, feed_state(feed.state, feed.running), last, clock(feed.next_run)]
+        when = lag(feed.lag_seconds) if feed.type == "replicate" else clock(feed.next_run)
+        yield name, [(name, "name"), feed.type, feed_state(feed.state, feed.running), last, when]
 
 
 def _versions(workspace: Workspace) -> Rows:
@@ -89,7 +90,12 @@ LISTINGS = {
             _SCHEDULER,
         ),
         Listing(
-            "Feeds", "feeds", ["Name", "Type", "State", "Last run", "Next"], _feeds, "There are no feeds.", _SCHEDULER
+            "Feeds",
+            "feeds",
+            ["Name", "Type", "State", "Last run", "Next, or lag"],
+            _feeds,
+            "There are no feeds.",
+            _SCHEDULER,
         ),
         Listing(
             "Versions", "versions", ["Version", "Published", "Files", "Comment"], _versions, "Nothing is published."

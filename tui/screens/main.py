@@ -10,7 +10,8 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.screen import Screen
 from textual.widget import Widget
 
-from tui.canvas.widget import NARROW, Canvas
+from tui.canvas.view import NARROW
+from tui.canvas.widget import Canvas
 from tui.host import Host
 from tui.keys import EVERYWHERE, Action, key_label
 from tui.panels.explorer import Explorer

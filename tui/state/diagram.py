@@ -14,6 +14,11 @@ class DiagramNode:
     type: str
     summary: str = ""  # This says what the node does.
     note: str = ""  # The user's description shows at the closest zoom.
+    label: str = ""  # This shows in place of a long name.
+
+    @property
+    def title(self) -> str:
+        return self.label or self.name
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ Piece = tuple[str, str]  # A piece is a text and its roles, separated by spaces.
 
 SEVERITIES: dict[str, tuple[str, Tone]] = {"error": ("✗", "error"), "warning": ("!", "warning"), "note": ("i", "muted")}
 
+_LEVEL_SECONDS = 60
 _STATUSES: dict[str, tuple[str, Tone]] = {
     "SUCCESS": ("✓", "success"),
     "RUNNING": ("►", "running"),
@@ -33,6 +34,13 @@ def feed_state(state: str, running: bool) -> Piece:
     if running:
         return "► running", "running"
     return ("● started", "success") if state == "started" else ("○ stopped", "muted")
+
+
+def lag(seconds: float | None) -> Piece:
+    """Says how far a replica is behind its source."""
+    if seconds is None:
+        return "not copied yet", "muted"
+    return f"{duration(seconds)} behind", "success" if seconds < _LEVEL_SECONDS else "warning"
 
 
 def pluralize(count: float, noun: str) -> str:

@@ -2,7 +2,7 @@
 
 # The key is one of the hues that `tui.widgets.painting` has.
 _FAMILIES = {
-    "blue": {"source": "▤", "table": "▤", "copy": "⇉", "journal": "≣", "refresh_schema": "↻"},
+    "blue": {"source": "▤", "table": "▤", "column": "▏", "copy": "⇉", "journal": "≣", "refresh_schema": "↻"},
     "green": {"target": "▣", "flow": "»", "pipeline": "≫", "run": "▷"},
     "yellow": {"filter": "▽", "distinct": "≠", "sort": "⇅", "split": "⋔", "check": "◈", "decision": "◇", "wait": "◷"},
     "purple": {"join": "⋈", "lookup": "⊳", "union": "∪", "minus": "−", "intersect": "∩", "merge": "∧"},

@@ -17,6 +17,7 @@ from workbench.base.errors import RunError
 if TYPE_CHECKING:
     import duckdb
     import pyarrow as pa
+    from sqlglot import exp
 
     from planner.writes.load import Load
 
@@ -157,6 +158,14 @@ class CopiesRawRows(Protocol):
     """A database whose sessions can load the rows of some other databases without decoding them."""
 
     def copies_raw_rows_from(self, source: Connector) -> bool: ...
+
+
+@runtime_checkable
+class TunesQueries(Protocol):
+    """A database whose planner sometimes needs a hint."""
+
+    def tuned(self, query: exp.Query, tables: Sequence[Table]) -> exp.Query:
+        """Returns a query over these tables that gives the same rows, and that the database runs no slower."""
 
 
 @runtime_checkable

@@ -36,7 +36,7 @@ from planner.sql.queries.blocks import BlockFactory, BlockRenderer
 from planner.sql.queries.constants import constant_rows
 from planner.sql.queries.digests import DigestColumn, digest
 from planner.sql.queries.joins import join, set_operation
-from planner.sql.queries.names import UniqueNames, aliased_table, qualified_column, table_alias
+from planner.sql.queries.names import UniqueNames, aliased_table, identifier, qualified_column, table_alias
 from planner.sql.queries.sets import by_grouping
 
 
@@ -145,8 +145,9 @@ class QueryBuilder:
         return QueryBlock(aliased_table((table,), alias), values, is_table=True, temporaries=(table,))
 
     def _use(self, node: Shared) -> QueryBlock:
+        if _is_bare_table(block := self.block(node.input)):
+            return self._under_new_alias(block, node)
         if node.input not in self._shared:
-            block = self.block(node.input)
             cheap = block.is_open and not block.joins and not block.definitions
             self._shared[node.input] = self._blocks.close(block, node.input.operator, inline=cheap)
         block = self._shared[node.input]
@@ -156,6 +157,16 @@ class QueryBuilder:
             for column, origin in node.aliases
         }
         return replace(block, source=aliased_table((block.source.name,), alias), values=values)
+
+    def _under_new_alias(self, block: QueryBlock, node: Shared) -> QueryBlock:
+        """A table is simply named again. Through a WITH, a column that is cast to be read would lose its index."""
+        alias, source = self._blocks.aliases.take(node.input.operator or "rows"), block.source.copy()
+        source.set("alias", table_alias(alias))
+
+        values = {column: replace(block.values[own], sql=block.values[own].sql.copy()) for column, own in node.aliases}
+        for stored in (each for value in values.values() for each in value.sql.find_all(exp.Column) if each.table):
+            stored.set("table", identifier(alias))
+        return replace(block, source=source, values=values)
 
     def _filter(self, node: Filter) -> QueryBlock:
         block, hint = self.block(node.input), node.input.operator
@@ -226,3 +237,8 @@ class QueryBuilder:
         position, element, laterals = explode(block.values[node.array].sql, node.outer, self._blocks.aliases)
         added = {node.element: ColumnSql(element)} | ({node.position: ColumnSql(position)} if node.position else {})
         return replace(block, values={**block.values, **added}, laterals=laterals, summarised=True, reduced=True)
+
+
+def _is_bare_table(block: QueryBlock) -> bool:
+    is_stored = all(value.native and not value.sql.find(exp.Var) for value in block.values.values())
+    return block.is_table and block.is_open and is_stored and not (block.where or block.joins or block.temporaries)

@@ -3,21 +3,27 @@
 import socket
 import ssl
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pymysql
 from pymysql.constants import CLIENT
+from sqlglot import exp
 
+from planner.facts import Table
 from planner.incremental.origin import Origin
+from planner.sql.dialect import Dialect
+from planner.sql.expressions.render import to_sql
 from workbench.base.cancellation import Cancellation
 from workbench.base.errors import RunError
 from workbench.base.sockets import keep_alive
 from workbench.connectors.mysql import MySqlSettings, catalog, origin, structure
+from workbench.connectors.mysql.joins import with_hash_joins
 from workbench.connectors.mysql.session import MySqlSession
 from workbench.plugin.cdc import Cascade
-from workbench.plugin.connector import Session
+from workbench.plugin.connector import DatabaseError, Session
 from workbench.plugin.sql.login import Login, is_local, login_of, public_authorities
 from workbench.plugin.sql.server import ServerConnector
 
@@ -67,6 +73,20 @@ class MySqlConnector(ServerConnector[MySqlSession]):
     def own_session(self, cancellation: Cancellation) -> MySqlSession:
         """Returns a session that is never lent again, for the caller to close."""
         return self._connect(cancellation, writes=False)
+
+    def tuned(self, query: exp.Query, tables: Sequence[Table]) -> exp.Query:
+        dialect = cast(Dialect, self.system().dialect)
+        if "mariadb" in dialect.traits or dialect.version < (8, 0, 20):  # These have no hash join to fall back on.
+            return query
+
+        def explain(query: exp.Query) -> list[dict[str, Any]]:
+            with self._borrow(Cancellation()) as session, suppress(DatabaseError):  # The query will report its error.
+                names, rows = session.result(f"EXPLAIN FORMAT=TRADITIONAL {to_sql(query, dialect)}")
+                return [dict(zip(names, row, strict=True)) for row in rows]
+            return []
+
+        sizes = {table.path[-1]: table.rows for table in tables if table.rows and not table.is_view and table.path}
+        return with_hash_joins(query, explain, sizes)
 
     def _log_in(self) -> Any:
         login = login_of(self.name, self._settings, ("mysql", "mariadb"))

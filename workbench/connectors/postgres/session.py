@@ -56,7 +56,18 @@ class PostgresSession(SqlSession):
     def start(self) -> None:
         connection = self.connection
         has_icu = self.fetch("SELECT 1 FROM pg_catalog.pg_collation WHERE collname = 'und-x-icu'")
-        traits = {"icu": has_icu, "utf8": connection.info.parameter_status("server_encoding") == "UTF8"}
+        # From version 15 on, a database's default collation may come from another library.
+        locale = "datcollate IN ('C', 'POSIX')" + " AND datlocprovider = 'c'" * (
+            connection.info.server_version >= 150000
+        )
+        is_bytewise = self.fetch(
+            f"SELECT 1 FROM pg_catalog.pg_database WHERE datname = current_database() AND {locale}"
+        )
+        traits = {
+            "icu": has_icu,
+            "bytewise": is_bytewise,
+            "utf8": connection.info.parameter_status("server_encoding") == "UTF8",
+        }
         version = divmod(connection.info.server_version, 10_000)
         self.dialect = PostgresDialect(version, frozenset(trait for trait, has in traits.items() if has))
         if version < (12,):

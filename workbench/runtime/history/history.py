@@ -73,6 +73,12 @@ class History:
             where, values = f"{where} AND status = ?", [*values, status]
         return self._select(RunRecord, "runs", f"{where} ORDER BY started DESC LIMIT ?", *values, limit)
 
+    def last_runs(self) -> dict[str, RunRecord]:
+        """Returns the latest run of each name, whether it ran by itself or as a step."""
+        self.mark_interrupted()
+        latest = "(name, started) IN (SELECT name, MAX(started) FROM {runs} GROUP BY name)"
+        return {run.name: run for run in self._select(RunRecord, "runs", latest)}
+
     def run(self, id: str) -> RunRecord:
         """Returns the run that has this id, or the only run whose id begins so."""
         self.mark_interrupted()

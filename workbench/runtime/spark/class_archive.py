@@ -1,7 +1,7 @@
 """This module keeps the JVM's archive of Spark's loaded classes in the user's cache. It halves Spark's start.
 
-Making it costs about ten seconds at a process's exit. So the first process only leaves a mark and the second makes it,
-and a home that lasts for one run, as a container's does, never pays.
+Making it takes a JVM about twenty seconds. So the first process only leaves a mark and the second has it made in the
+background, and a home that lasts for one run, as a container's does, never pays.
 """
 
 import os
@@ -23,7 +23,7 @@ class ClassArchive:
         files = [(str(path), path.stat().st_mtime_ns) for path in (java / "release", spark / "jars")]
         self._path = cache_folder("spark") / (sha256(repr(files).encode()).hexdigest()[:16] + ".jsa")
         self._mark, self._dump = self._path.with_suffix(".wanted"), scratch / "classes.jsa"
-        self.is_recording = False
+        self.is_due = False  # This process is the one that must have the archive made.
 
     def java_options(self) -> list[str]:
         with suppress(OSError):  # Spark can start without the archive.
@@ -38,9 +38,11 @@ class ClassArchive:
                 self._mark.touch()
                 return []
             self._mark.unlink()  # Only one of several processes can do this.
-            self.is_recording = True
-            return [f"-XX:ArchiveClassesAtExit={self._dump}"]
+            self.is_due = True
         return []
+
+    def recording_options(self) -> list[str]:
+        return [f"-XX:ArchiveClassesAtExit={self._dump}"]
 
     def keep(self) -> None:
         """Stores what the ended JVM has dumped. If that is nothing, an empty archive says not to try again."""
@@ -59,6 +61,5 @@ class ClassArchive:
                 self._path.touch()
 
     def discard(self) -> None:
-        self.is_recording = False
         with suppress(OSError):
             self._path.unlink()

@@ -40,7 +40,7 @@ _EXERCISED = ("id", "string(id) AS word", "id * 0.5 AS price", "current_date() A
 
 
 class SparkDriver:
-    def __init__(self, settings: EngineSettings, is_heavy: bool) -> None:
+    def __init__(self, settings: EngineSettings, is_heavy: bool, writes_archive: bool = False) -> None:
         if (java := find_java()) is None:
             raise RunError("Spark needs Java, and there is none", HOW_TO_GET_JAVA)
         self._settings, self._java = settings.spark, java
@@ -50,8 +50,10 @@ class SparkDriver:
         self._archive = ClassArchive(java, installed_spark(), self._folder)
         self._jvm: subprocess.Popen[bytes] | None = None
         self._gateway: object = None
-        self.may_write_archive = False  # It is set when the last work ended well, so that the exit may take a moment.
+        self.may_write_archive = False  # It is set when the last work ended well.
+        self._writes_archive = writes_archive
         sharing = [] if self._settings.is_cluster else self._archive.java_options()
+        sharing = self._archive.recording_options() if writes_archive else sharing
         atexit.register(self.stop)
         try:
             if not self._launch(sharing) and sharing and self._jvm and self._launch([]):
@@ -83,8 +85,10 @@ class SparkDriver:
                     if self._settings.is_cluster:
                         jvm.terminate()
                         jvm.wait(_MOST_SECONDS_TO_END)
-                    elif self._archive.is_recording and self.may_write_archive and jvm.poll() is None:
+                    elif self._writes_archive and jvm.poll() is None:
                         self._end_with_archive(jvm)
+                    elif self._archive.is_due and self.may_write_archive:
+                        _start_archiving()
             finally:
                 jvm.kill()
         if self._gateway and (known := sys.modules["pyspark"].SparkContext)._gateway is self._gateway:
@@ -149,8 +153,6 @@ class SparkDriver:
         return java_cause(str(error)) or java_cause(log) or " ".join(log.splitlines()[-2:]) or str(error)
 
     def _end_with_archive(self, jvm: subprocess.Popen[bytes]) -> None:
-        if sys.stderr and sys.stderr.isatty():
-            print("Keeping Spark's classes for a faster start. This is done once.", file=sys.stderr)
         with suppress(Exception):  # The archive then has fewer classes.
             spark, rows = self.spark.newSession(), str(self._folder / "exercise")
             spark.range(20).selectExpr(*_EXERCISED).write.parquet(rows)
@@ -160,6 +162,12 @@ class SparkDriver:
             cast(Any, self.spark._jvm).java.lang.Runtime.getRuntime().halt(0)
         jvm.wait(_MOST_SECONDS_TO_END)
         self._archive.keep()
+
+
+def _start_archiving() -> None:
+    command, nothing = [sys.executable, "-P", "-m", "workbench.runtime.spark.archiving"], subprocess.DEVNULL
+    with suppress(OSError):
+        subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing, cwd=Path.home().anchor, **DETACHED)
 
 
 def installed_spark() -> Path:

@@ -14,7 +14,7 @@ from planner.relations import Scan, nodes
 from planner.sql.expressions.render import to_sql
 from planner.sql.queries.names import identifier
 from workbench.plugin.cluster import SharesSnapshots
-from workbench.plugin.connector import PendingQuery, Reader, Session
+from workbench.plugin.connector import PendingQuery, Reader, Session, TunesQueries
 from workbench.runtime.stages.error_context import operator_errors, stage_errors
 from workbench.runtime.stages.keys import without_keys
 from workbench.runtime.stages.state import ExecutionState
@@ -58,7 +58,10 @@ class DatabaseStages:
         """Copies the stage's inputs into temporary tables of its database, and returns its SQL."""
         for source in stage.inputs:
             self._materialize(source, stage.place)
-        return self._state.query(stage)
+        query, database = self._state.query(stage), self._state.engines.connectors[stage.place.connection or ""]
+        if stage.inputs or not isinstance(database, TunesQueries):  # Another session cannot see temporary tables.
+            return query
+        return database.tuned(query, [scan.table for scan in nodes(stage.relation) if isinstance(scan, Scan)])
 
     def export_snapshot(self, place: Place) -> str | None:
         """Returns a name under which other connections can read this run's snapshot, if the database can share it."""

@@ -32,7 +32,7 @@ SELECT "a"."n", "b"."m" FROM "a" AS "a" FULL JOIN "b" AS "b" ON "a"."n" < "b"."m
 SELECT "a"."n" FROM "a" AS "a" WHERE EXISTS(SELECT 1 FROM "b" AS "b" WHERE "b"."t" = 'x' AND "a"."n" = "b"."m" AND "a"."d" > "b"."m")
 
 -- select n from a where n not in (select m from b)
-WITH "_b" AS (SELECT "b"."m", "b"."t" FROM "b" AS "b"), "_q" AS (SELECT CAST(COUNT(*) AS BIGINT) AS "rows", CAST(COUNT("b_3"."m") AS BIGINT) AS "known" FROM "_b" AS "b_3") SELECT "a"."n" FROM "a" AS "a" JOIN "_q" AS "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM "_b" AS "b_4" WHERE "a"."n" = "b_4"."m")
+WITH "_q" AS (SELECT CAST(COUNT(*) AS BIGINT) AS "rows", CAST(COUNT("b_2"."m") AS BIGINT) AS "known" FROM "b" AS "b_2") SELECT "a"."n" FROM "a" AS "a" JOIN "_q" AS "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM "b" AS "b_3" WHERE "a"."n" = "b_3"."m")
 
 -- select n, one from a left join (select m, 1 one from b) on n = m
 WITH "_q" AS (SELECT "b"."m", 1 AS "one" FROM "b" AS "b") SELECT "a"."n", "q"."one" FROM "a" AS "a" LEFT JOIN "_q" AS "q" ON "a"."n" = "q"."m"
@@ -101,7 +101,7 @@ WITH "_q" AS (SELECT "a"."n", CAST(COUNT(*) AS BIGINT) AS "count" FROM "a" AS "a
 WITH "_a" AS (SELECT "a"."n", "a"."s", "a"."d", "a"."day" FROM "a" AS "a" OFFSET 0), "_q" AS (SELECT "a_2"."n", "a_2"."s", "a_2"."d", "a_2"."day" FROM "_a" AS "a_2" WHERE CAST(RANDOM() AS DOUBLE) < 0.5e0 OFFSET 0) SELECT "q"."n" FROM "_q" AS "q"
 
 -- with c as (select n from a) select x.n, y.n k from c x join c y on x.n < y.n
-WITH "_q" AS (SELECT "a"."n" FROM "a" AS "a") SELECT "q_2"."n", "q_3"."n" AS "k" FROM "_q" AS "q_2" JOIN "_q" AS "q_3" ON "q_2"."n" < "q_3"."n"
+SELECT "q"."n", "q_2"."n" AS "k" FROM "a" AS "q" JOIN "a" AS "q_2" ON "q"."n" < "q_2"."n"
 
 -- with c as (select n, count(*) k from a group by n) select x.n from c x join c y on x.n = y.k
 WITH "_q" AS (SELECT "a"."n", CAST(COUNT(*) AS BIGINT) AS "k" FROM "a" AS "a" GROUP BY "a"."n") SELECT "q_2"."n" FROM "_q" AS "q_2" JOIN "_q" AS "q_3" ON "q_2"."n" = "q_3"."k"

@@ -32,7 +32,7 @@ SELECT "a"."n", "b"."m" FROM "a" "a" FULL JOIN "b" "b" ON "a"."n" < "b"."m"
 SELECT "a"."n" FROM "a" "a" WHERE EXISTS(SELECT 1 FROM "b" "b" WHERE "b"."t" = 'x' AND "a"."n" = "b"."m" AND "a"."d" > "b"."m")
 
 -- select n from a where n not in (select m from b)
-WITH "_b" AS (SELECT "b"."m", "b"."t" FROM "b" "b"), "_q" AS (SELECT COUNT(*) AS "rows", COUNT("b_3"."m") AS "known" FROM "_b" "b_3") SELECT "a"."n" FROM "a" "a" JOIN "_q" "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM "_b" "b_4" WHERE "a"."n" = "b_4"."m")
+WITH "_q" AS (SELECT COUNT(*) AS "rows", COUNT("b_2"."m") AS "known" FROM "b" "b_2") SELECT "a"."n" FROM "a" "a" JOIN "_q" "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM "b" "b_3" WHERE "a"."n" = "b_3"."m")
 
 -- select n, one from a left join (select m, 1 one from b) on n = m
 WITH "_q" AS (SELECT "b"."m", 1 AS "one" FROM "b" "b") SELECT "a"."n", "q"."one" FROM "a" "a" LEFT JOIN "_q" "q" ON "a"."n" = "q"."m"
@@ -101,7 +101,7 @@ REFUSED Oracle cannot compute 10 % n: no form of it there is known to agree with
 REFUSED Oracle cannot compute rand(): no form of it there is known to agree with Spark
 
 -- with c as (select n from a) select x.n, y.n k from c x join c y on x.n < y.n
-WITH "_q" AS (SELECT "a"."n" FROM "a" "a") SELECT "q_2"."n", "q_3"."n" AS "k" FROM "_q" "q_2" JOIN "_q" "q_3" ON "q_2"."n" < "q_3"."n"
+SELECT "q"."n", "q_2"."n" AS "k" FROM "a" "q" JOIN "a" "q_2" ON "q"."n" < "q_2"."n"
 
 -- with c as (select n, count(*) k from a group by n) select x.n from c x join c y on x.n = y.k
 WITH "_q" AS (SELECT "a"."n", COUNT(*) AS "k" FROM "a" "a" GROUP BY "a"."n") SELECT "q_2"."n" FROM "_q" "q_2" JOIN "_q" "q_3" ON "q_2"."n" = "q_3"."k"

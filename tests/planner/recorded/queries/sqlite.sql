@@ -32,7 +32,7 @@ WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM 
 WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a") SELECT "a_2"."n" FROM "_a" AS "a_2" WHERE EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b" ON 1 = 1 WHERE "b"."t" = 'x' AND "a_2"."n" = "b"."m" AND "a_2"."d" > "b"."m")
 
 -- select n from a where n not in (select m from b)
-WITH "_b" AS NOT MATERIALIZED (SELECT "b"."m", "b"."t" FROM "b" AS "b"), "_q" AS (SELECT CAST(COUNT(*) AS INTEGER) AS "rows", CAST(COUNT("b_3"."m") AS INTEGER) AS "known" FROM "_b" AS "b_3") SELECT "a"."n" FROM "a" AS "a" JOIN "_q" AS "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "_b" AS "b_4" ON 1 = 1 WHERE "a"."n" = "b_4"."m")
+WITH "_q" AS (SELECT CAST(COUNT(*) AS INTEGER) AS "rows", CAST(COUNT("b_2"."m") AS INTEGER) AS "known" FROM "b" AS "b_2") SELECT "a"."n" FROM "a" AS "a" JOIN "_q" AS "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b_3" ON 1 = 1 WHERE "a"."n" = "b_3"."m")
 
 -- select n, one from a left join (select m, 1 one from b) on n = m
 WITH "_q" AS (SELECT "b"."m", 1 AS "one" FROM "b" AS "b") SELECT "a"."n", "q"."one" FROM "a" AS "a" LEFT JOIN "_q" AS "q" ON "a"."n" = "q"."m"
@@ -101,7 +101,7 @@ WITH "_q" AS (SELECT "a"."n", CAST(COUNT(*) AS INTEGER) AS "count" FROM "a" AS "
 WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a" LIMIT 4611686018427387904 OFFSET 0), "_q" AS (SELECT "a_2"."n", "a_2"."s", "a_2"."d", "a_2"."day" FROM "_a" AS "a_2" WHERE CAST((RANDOM() & 9007199254740991) / 9007199254740992.0 AS REAL) < 0.5e0 LIMIT 4611686018427387904 OFFSET 0) SELECT "q"."n" FROM "_q" AS "q"
 
 -- with c as (select n from a) select x.n, y.n k from c x join c y on x.n < y.n
-WITH "_q" AS NOT MATERIALIZED (SELECT "a"."n" FROM "a" AS "a") SELECT "q_2"."n", "q_3"."n" AS "k" FROM "_q" AS "q_2" JOIN "_q" AS "q_3" ON "q_2"."n" < "q_3"."n"
+SELECT "q"."n", "q_2"."n" AS "k" FROM "a" AS "q" JOIN "a" AS "q_2" ON "q"."n" < "q_2"."n"
 
 -- with c as (select n, count(*) k from a group by n) select x.n from c x join c y on x.n = y.k
 WITH "_q" AS (SELECT "a"."n", CAST(COUNT(*) AS INTEGER) AS "k" FROM "a" AS "a" GROUP BY "a"."n") SELECT "q_2"."n" FROM "_q" AS "q_2" JOIN "_q" AS "q_3" ON "q_2"."n" = "q_3"."k"

@@ -44,7 +44,8 @@ def archive(tmp_path, monkeypatch):
 def record(archive, content):
     assert archive().java_options() == []
     second = archive()
-    [option] = second.java_options()
+    assert (second.java_options(), second.is_due) == ([], True)
+    [option] = second.recording_options()
     assert option.startswith("-XX:ArchiveClassesAtExit=")
     if content:
         Path(option.partition("=")[2]).write_bytes(content)

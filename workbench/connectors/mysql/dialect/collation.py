@@ -16,7 +16,7 @@ from planner.sql.collation import Collation
 from planner.sql.dialect import Dialect, Refusal
 from planner.sql.expressions import keys
 from planner.sql.expressions.call_context import CallContext
-from planner.sql.expressions.comparisons import as_stored
+from planner.sql.expressions.comparisons import as_stored, equality
 from planner.sql.expressions.stored import stored_as
 from planner.sql.expressions.templates import Tree, fill
 from planner.sql.meanings import Meaning
@@ -60,13 +60,27 @@ class MySqlCollation(Collation):
         The pattern is repeated whole, because the start of a secret could not be recognised and hidden.
         """
         if call.name != "like":
-            return super().indexed(call)
+            return self._of_label(call) or super().indexed(call)
         text, pattern = call["text"], call.known("pattern") or ""
         if not ((native := stored_as(text, self.dialect)) and re.match(r"[^\\%_]", pattern)):
             return None
         if not (self.is_recollated(text) and self.meets_natively(native, Literal(pattern, STRING))):
             return None
         return call.sql(":own AND :exact", own=like_constant(call, as_stored(call, text), pattern), exact=call.node)
+
+    def _of_label(self, call: CallContext) -> Tree | None:
+        """An enum is read through a cast, which its index does not serve."""
+        label, *others = call.args if call.name in ("=", "in") else (call.node,)
+        if not ((native := stored_as(label, self.dialect)) and native.name == "enum"):
+            return None
+        # A number would be taken for a label's place.
+        is_word = (isinstance(each, Literal) and re.search("[A-Za-z]", each.value or "") for each in others)
+        if not (all(is_word) and all(self.meets_natively(native, each) for each in others)):
+            return None
+        [column] = as_stored(call, label).find_all(exp.Column)
+        return call.sql(
+            ":own AND :exact", own=equality(call, [column.copy(), *map(call.tree, others)]), exact=call.node
+        )
 
     def meets_natively(self, native: NativeType, other: Expr) -> bool:
         if isinstance(other, Literal):  # A character that the column's character set lacks is an error.

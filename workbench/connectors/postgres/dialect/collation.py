@@ -35,7 +35,8 @@ class PostgresCollation(Collation):
         if "utf8" not in self.dialect.traits:
             raise Refusal("its encoding is not UTF-8")
         native = stored_as(expr, self.dialect)
-        is_in_order = isinstance(tree, exp.Collate) or (native and native.collation in _BYTEWISE)
+        bytewise = (*_BYTEWISE, None, "default") if "bytewise" in self.dialect.traits else _BYTEWISE
+        is_in_order = isinstance(tree, exp.Collate) or (native and native.exact_text and native.collation in bytewise)
         return tree if is_in_order else self.collated(tree, self.binary)
 
     def indexed(self, call: CallContext) -> Tree | None:
