@@ -74,6 +74,9 @@ class TableFiles(Protocol):
     def pruned(self, condition: Expr, names: Mapping[Column, str]) -> Table:
         """Leaves out the files in which no row can meet a condition. `names` has the stored name of each column."""
 
+    def with_keys(self, name: str, keys: Sequence[Any]) -> TableFiles:
+        """Leaves out the files in which a column has none of the keys, which are sorted."""
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:

@@ -1,9 +1,10 @@
-"""This module splits a stage that only reads one table into queries that Spark's executors can run side by side."""
+"""This module finds the parts of a table: those that Spark's executors can read side by side, and those to skip."""
 
 from math import ceil
 
 from sqlglot import exp
 
+from planner.expressions.nodes import Ref
 from planner.plan import Stage
 from planner.relations import Filter, KeyFilter, Project, Scan, nodes
 
@@ -21,3 +22,12 @@ def partitioned(stage: Stage, query: exp.Query, partition_bytes: int) -> list[ex
         return [query]
     count = min(ceil(table.size / partition_bytes), _MOST_PARTITIONS)
     return [query.where(*conditions) for conditions in partitions(query.args["from_"].this.alias, table.size, count)]
+
+
+def pruned_scan(node: KeyFilter) -> Scan | None:
+    """Returns the scan of a lake table, if the keys are those of one of its columns and so can rule files out."""
+    below = node.input
+    while isinstance(below, Filter | KeyFilter):
+        below = below.input
+    is_own = isinstance(node.key, Ref) and node.key.column in below.columns and not node.keeps_nulls
+    return below if is_own and isinstance(below, Scan) and below.table.snapshot else None

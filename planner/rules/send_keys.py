@@ -12,6 +12,7 @@ from planner.columns.column import Column
 from planner.expressions.logic import conjuncts
 from planner.expressions.nodes import Expr, Ref, columns_of
 from planner.placement.estimates import reads_one_table
+from planner.placement.partitions import pruned_scan
 from planner.placement.target_pushdown import inputs_to_send
 from planner.plan import MOST_KEYS
 from planner.relations import Filter, Join, KeyFilter, Limit, Relation, SetOperation, equated, extend, nodes
@@ -34,7 +35,7 @@ def send_keys(roots: Roots, context: RuleContext) -> Roots:
             if placement.home(node):
                 done[node] = node
             elif isinstance(node, Join) and node not in finished_at_target and (sides := small_and_large(node)):
-                small, large = with_key_filters(node, visit(sides[0]), sides[1], placement.in_database)
+                small, large = with_key_filters(node, visit(sides[0]), sides[1], spares_rows)
                 pair = (small, visit(large))
                 done[node] = node.with_inputs(*(pair if sides[0] is node.left else reversed(pair)))
             elif isinstance(node, SetOperation) and node.kind != "union" and node not in finished_at_target:
@@ -42,6 +43,9 @@ def send_keys(roots: Roots, context: RuleContext) -> Roots:
             else:
                 done[node] = node.with_inputs(*map(visit, node.inputs))
         return done[node]
+
+    def spares_rows(node: KeyFilter) -> bool:
+        return placement.in_database(node) or (placement.home(node) is not None and pruned_scan(node) is not None)
 
     def small_and_large(node: Join) -> tuple[Relation, Relation] | None:
         if node.looks_up:

@@ -1,5 +1,6 @@
 """This module draws the visible part of one line of a scene, as pieces of text that each have a role."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ _JOINS = " ───│╯╰┴│╮╭┬│┤├┼"
 _CROSSING = "╎"  # A crossing must look unlike a junction, which is ┼.
 _NO_BADGE = Badge()
 
+_ONE_CELL_EACH = re.compile("[ -~…─-◻]*")
+
 
 @dataclass(frozen=True)
 class ViewState:
@@ -36,7 +39,7 @@ def draw_line(scene: Scene, view: ViewState, y: int, left: int, width: int) -> l
 
     def put(x: int, text: str, role: str) -> None:
         x -= left
-        if 0 <= x <= width - len(text) and text.isascii():
+        if 0 <= x <= width - len(text) and _ONE_CELL_EACH.fullmatch(text):
             cells[x : x + len(text)] = [(char, role) for char in text]
             return
         for char in text:

@@ -39,7 +39,8 @@ def workspace_diagram(graph: LineageGraph, runs: Mapping[str, RunRecord]) -> tup
         else:
             summary = "has errors" if name in graph.errors else clock(run.started)[:16] if run else "never run"
             nodes.append(DiagramNode(name, "flow", summary, f"into {table.entity}" if table else ""))
-            glyph, tone = ("✗", "error") if name in graph.errors else status_mark(run.status) if run else ("", "plain")
+            status = "FAILURE" if name in graph.errors else run.status if run else None
+            glyph, tone = status_mark(status) if status else (badge.glyph, badge.tone)
             rows = run.counts.get("rows") if run else None
             badge = replace(badge, glyph=glyph, tone=tone, count=f"{rows:,}" if rows else "")
         badges[name] = badge

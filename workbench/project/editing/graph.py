@@ -216,7 +216,10 @@ class Graph:
 
     def _mentions(self, name: str, new: str, prefixed: Collection[str] = ()) -> Iterator[Put]:
         readers = {link.target for link in self.out_of(name)}
+        word = name.lower() if name.isascii() and name.isidentifier() else ""
         for other, node in self.nodes.items():
+            if word not in str(node).lower():  # This spares most nodes a walk through their fields.
+                continue
             for path, shape, text in self.shape(other).texts(node):
                 changed = with_name(text, shape.holds, name, new, prefixed)
                 if shape.holds == "sql" and other in readers and "connection" not in node:

@@ -55,7 +55,9 @@ class Executor:
             for name, scan in stage.attachments.items():
                 if self.spark and scan in self.spark.read_by_executors:
                     continue
-                if stage.place == ON_SPARK or (stage.inputs and (scan.table.size or 0) <= _MOST_BYTES_READ_AHEAD):
+                is_small = (scan.table.size or 0) <= _MOST_BYTES_READ_AHEAD
+                waits_for_keys = stage.keys and scan.table.snapshot  # They may rule some of its files out.
+                if stage.place == ON_SPARK or (stage.inputs and is_small and not waits_for_keys):
                     self.state.start_reading(name, scan)
         return self
 

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sqlglot import exp
 
 from planner.expressions.build import call, literal
 from planner.expressions.logic import TRUE, all_of
+from planner.expressions.nodes import Ref
+from planner.placement.partitions import pruned_scan
 from planner.plan import MOST_KEYS, SentKeys, Stage
+from planner.relations import Scan
 from planner.types import DataType, integer_range
 
 if TYPE_CHECKING:
@@ -25,6 +29,17 @@ def with_keys(stage: Stage, spool_of: Callable[[Stage], Spool]) -> exp.Query:
 def without_keys(stage: Stage) -> exp.Query:
     """Returns a query that reads all the tables which the stage can read, whatever keys it is sent."""
     return _filled(stage, lambda sent: sent.slot.terms.condition(TRUE))
+
+
+def pruned_by_keys(stage: Stage, scan: Scan, spool_of: Callable[[Stage], Spool]) -> Scan:
+    """Returns a lake table's scan without the files that hold none of the keys which the stage is sent."""
+    table = scan.table
+    for sent in (sent for sent in stage.keys if pruned_scan(sent.slot.node) is scan):
+        keys = _listed(sent, spool_of(sent.source))
+        if table.snapshot and keys is not None and isinstance(key := sent.slot.node.key, Ref):
+            name = next(column.name for column in scan.columns if column == key.column)
+            table = replace(table, snapshot=table.snapshot.with_keys(name, keys))
+    return scan if table is scan.table else replace(scan, table=table)
 
 
 def _filled(stage: Stage, condition_of: Callable[[SentKeys], exp.Expression]) -> exp.Query:
@@ -43,9 +58,8 @@ def _filled(stage: Stage, condition_of: Callable[[SentKeys], exp.Expression]) ->
     return query
 
 
-def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
-    """Returns a test for the list of keys. Past the cap it tests their range, if every index orders them alike."""
-    key, terms = sent.slot.node.key, sent.slot.terms
+def _listed(sent: SentKeys, source: Spool) -> list[Any] | None:
+    """Returns the keys in order, or None if they are past the cap."""
     keys: set[Any] = set()
     size, most_keys, most_bytes = 0, MOST_KEYS * sent.allowance, _MOST_KEY_BYTES * sent.allowance
     for batch in source.read():
@@ -55,9 +69,15 @@ def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
             keys.update(values.to_pylist())
             size += values.nbytes * (len(keys) - known) // max(len(values), 1)
         if max(len(values), len(keys)) > most_keys or size > most_bytes:
-            break
-    else:
-        return terms.renderer.among(terms.local(key), sorted(_in_range(keys, key.type)))
+            return None
+    return sorted(_in_range(keys, sent.slot.node.key.type))
+
+
+def _condition(sent: SentKeys, source: Spool) -> exp.Expression:
+    """Returns a test for the list of keys. Past the cap it tests their range, if every index orders them alike."""
+    key, terms = sent.slot.node.key, sent.slot.terms
+    if (keys := _listed(sent, source)) is not None:
+        return terms.renderer.among(terms.local(key), keys)
     if not (key.type.is_numeric or key.type.is_temporal):
         return terms.condition(TRUE)
     import pyarrow.compute as pc

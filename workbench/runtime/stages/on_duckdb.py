@@ -17,6 +17,7 @@ from planner.sql.queries.names import identifier
 from workbench.plugin.connector import DatabaseError, Source
 from workbench.plugin.embedded import stream
 from workbench.runtime.stages.error_context import operator_errors
+from workbench.runtime.stages.keys import pruned_by_keys
 from workbench.runtime.stages.spool import Spool
 from workbench.runtime.stages.state import ExecutionState
 
@@ -29,7 +30,8 @@ _VALUE_ERRORS = ("ConversionException", "OutOfRangeException")
 
 def rows(stage: Stage, state: ExecutionState, resources: ExitStack) -> pa.RecordBatchReader:
     duck = resources.enter_context(state.engines.duckdb())
-    for name, scan in stage.attachments.items():
+    scans = {name: pruned_by_keys(stage, scan, state.spool) for name, scan in stage.attachments.items()}
+    for name, scan in scans.items():
         if state.is_reading(scan):
             state.start_reading(name, scan).result().register(duck, name)
         else:
@@ -37,7 +39,7 @@ def rows(stage: Stage, state: ExecutionState, resources: ExitStack) -> pa.Record
     for source in stage.inputs:
         state.take(source, stage.place).register(duck, source.table)
     batches = stream(duck, to_sql(state.query(stage), DUCKDB), stage.query_columns, state.cancellation)
-    return _naming_damaged_files(batches, stage.attachments.values(), state)
+    return _naming_damaged_files(batches, scans.values(), state)
 
 
 def read_whole(name: str, scan: Scan, state: ExecutionState) -> Spool:

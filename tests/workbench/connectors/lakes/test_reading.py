@@ -31,6 +31,17 @@ def test_one_day_opens_only_its_own_file(project, lake, sqlite):
     assert "is missing" in read(project, lake).err
 
 
+def test_the_keys_of_another_source_open_only_their_own_files(project, lake, sqlite):
+    lake.append("t", pa.table({"id": range(2000), "shop": [number % 20 for number in range(2000)]}), ["shop"])
+    for path in lake.files("t"):
+        if "shop=7/" not in path and "shop=12/" not in path:
+            Path(path.removeprefix("file://")).unlink()
+    sqlite.create("shops", {"id": "bigint", "open": "int"}, [(7, 1), (8, 0), (12, 1), (99, 1), (None, 1)])
+    joined = f"lake.{lake.prefix}t t join shop.shops s on s.id = t.shop where s.open = 1"
+    found = project.json("query", f"select t.shop, count(*) as n from {joined} group by 1 order by 1")
+    assert found["rows"] == [[7, 100], [12, 100]]
+
+
 def test_removed_rows_are_only_in_earlier_versions(project, lake, sqlite):
     lake.append("t", pa.table({"id": [1, 2]}))
     time.sleep(0.02)

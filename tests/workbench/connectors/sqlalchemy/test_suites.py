@@ -3,7 +3,9 @@
 import pytest
 
 from workbench.testing.conformance import ConformanceSuite
+from workbench.testing.faults import FaultSuite
 from workbench.testing.load_modes import LoadModeSuite
+from workbench.testing.types import TypeSuite
 
 KNOWN = [f"sqlalchemy+{kind}" for kind in ("postgres", "mysql", "sqlite")]
 
@@ -16,4 +18,9 @@ class TestConformance(ConformanceSuite):
 
 @pytest.mark.parametrize("database", KNOWN, indirect=True)
 class TestLoads(LoadModeSuite):
+    pass
+
+
+@pytest.mark.parametrize("database", KNOWN[:2], indirect=True)
+class TestTypesAndFaults(TypeSuite, FaultSuite):
     pass
