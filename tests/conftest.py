@@ -29,10 +29,9 @@ def pytest_generate_tests(metafunc):
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    from tests.support.servers import obtainable
+def pytest_collection_modifyitems(items):
+    from tests.support.servers import obtainable, variable
 
-    impossible = []
     for item in items:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
         wanted = {
@@ -42,16 +41,13 @@ def pytest_collection_modifyitems(config, items):
         on_server = "server_url" in wanted and wanted.intersection(_ON_SERVERS)
         if on_server:
             item.add_marker("servers")
-            if not all(map(obtainable, on_server)):
-                impossible.append(item)
+            for kind in (kind for kind in on_server if not obtainable(kind)):
+                item.add_marker(pytest.mark.skip(reason=f"there is no {kind} server; {variable(kind)} can name one"))
         if on_server and "trino" in on_server:
             item.add_marker("extended")
         if "spark" in item.fixturenames:
             item.add_marker("spark")
     _extend_most_places(items)
-    if impossible:
-        config.hook.pytest_deselected(items=impossible)
-        items[:] = [item for item in items if item not in impossible]
 
 
 def _extend_most_places(items):

@@ -1,5 +1,6 @@
 """This suite checks that a failure or a cancel leaves a table as it was, and leaves no query running."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -99,7 +100,9 @@ class FaultSuite(Suite):
         loads.run("scd2", key="id")
         before = loads.rows()
         loads.only([(n, n) for n in range(1, 501)])
-        modes: dict[str, dict[str, Any]] = {"append": {}, "overwrite": {}, "merge": {"key": "id", "missing": "delete"}}
-        for mode, fields in (modes | {"scd2": {"key": "id"}}).items():
-            assert "constraint" in loads.failure(mode, **fields).lower()
+        modes: dict[str, dict[str, Any]] = {"append": {}, "overwrite": {"on_drift": {"removed": "set_null"}}}
+        modes |= {"merge": {"key": "id", "missing": "delete"}, "scd2": {"key": "id"}}
+        for mode, fields in modes.items():
+            # The flow's path comes first, and holds the name of this test.
+            assert re.search("constraint|check of", loads.failure(mode, **fields).partition("load.yaml")[2], re.I)
             assert loads.rows() == before

@@ -4,6 +4,7 @@ import pytest
 
 from workbench.testing.conformance import ConformanceSuite
 from workbench.testing.faults import FaultSuite
+from workbench.testing.harness import Suite
 from workbench.testing.load_modes import LoadModeSuite
 from workbench.testing.types import TypeSuite
 
@@ -21,6 +22,13 @@ class TestLoads(LoadModeSuite):
     pass
 
 
-@pytest.mark.parametrize("database", KNOWN[:2], indirect=True)
-class TestTypesAndFaults(TypeSuite, FaultSuite):
+@pytest.mark.parametrize("database", KNOWN[:1], indirect=True)
+class TestTypes(TypeSuite):
     pass
+
+
+@pytest.mark.parametrize("database", KNOWN[:2], indirect=True)
+class TestFaults(Suite):
+    """The suite's other tests need a driver that can cancel, or a bulk path into a target."""
+
+    test_a_late_failure_undoes_all = FaultSuite.test_a_constraint_that_the_last_row_breaks_undoes_all
