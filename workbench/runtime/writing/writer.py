@@ -221,10 +221,13 @@ class Writer:
         for (identity, _), transaction in transactions.items():
             first = min(transaction.targets, key=lambda target: target.load.is_ledger)
             sink = sink_capabilities(self.connectors[first.load.connection].system())
-            is_atomic = sink and sink.guarantee is not Guarantee.NONE and commits[identity] <= 1
+            guarantees = {sink and sink.guarantee, *(target.load.guarantee for target in transaction.targets)}
+            is_atomic = guarantees.isdisjoint((None, Guarantee.NONE)) and commits[identity] <= 1
             if not is_atomic and (self.options.hold or self._entries(transaction)):
                 message = f"'{first.load.connection}' cannot commit all its targets together with the run's state"
-                fix = "A rerun could skip or repeat rows. Give each target a flow of its own, or use a plain load."
+                fix = (
+                    "A rerun could skip or repeat rows. Give each target a flow of its own and a table that rolls back."
+                )
                 raise RunError(message, fix, first.operator)
 
     def _hold(self, transactions: Sequence[Transaction]) -> None:

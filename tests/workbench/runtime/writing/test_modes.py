@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.loads import places, widely
-from workbench.testing.harness import changes
+from workbench.testing.harness import Loads, changes
 from workbench.testing.load_modes import KEYED, PEOPLE, LoadModeSuite
 
 
@@ -96,3 +96,12 @@ def test_more_texts_than_innodb_can_stage(loads):
     loads.db.insert("dst", [["a"] * 600])
     loads.given(dict.fromkeys(names, "string"), [["a"] * 599 + ["b"], ["c"] * 600])
     assert loads.run("merge", key=names[:2]) == (1, 1, 0)
+
+
+def test_a_table_that_cannot_roll_back_takes_no_incremental_load(project, mysql, duckdb_file):
+    loads = Loads(project, mysql, duckdb_file, "streamed")
+    mysql.execute("CREATE TABLE dst (id int) ENGINE=MyISAM")
+    loads.given({"id": "int"}, [(1,)])
+    loads.define({"rows": loads.reads(incremental={"column": "id"}), "out": loads.writes("append")})
+    assert "a table that rolls back" in loads.failure()
+    assert loads.rows() == []
