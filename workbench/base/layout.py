@@ -32,20 +32,10 @@ def definition_files(folder: Path) -> tuple[Path, ...]:
     return _definitions_among(folder, tuple(os.listdir(folder))) if folder.is_dir() else ()  # noqa: PTH208
 
 
-def definitions_named(folder: Path, name: str) -> list[Path]:
-    """Returns the files of a definition. There are several if they differ only in their endings."""
-    listed = os.listdir(folder) if folder.is_dir() else ()  # noqa: PTH208
-    return [folder / own for own in sorted(listed) if own.startswith(f"{name}.") and _is_definition(folder, own, name)]
-
-
-def _is_definition(folder: Path, file: str, name: str | None = None) -> bool:
-    endings = (*ENDINGS, SQL_ENDING) if folder.name == FOLDERS["flow"] else ENDINGS
-    return file.endswith(endings) and not file.startswith(".") and name in (None, file.rpartition(".")[0])
-
-
 @lru_cache(16)  # A folder is listed for every look-up of a name, and its paths cost far more than the listing.
 def _definitions_among(folder: Path, names: tuple[str, ...]) -> tuple[Path, ...]:
-    return tuple(folder / name for name in sorted(names) if _is_definition(folder, name))
+    endings = (*ENDINGS, SQL_ENDING) if folder.name == FOLDERS["flow"] else ENDINGS
+    return tuple(folder / name for name in sorted(names) if name.endswith(endings) and not name.startswith("."))
 
 
 def cache_folder(name: str) -> Path:

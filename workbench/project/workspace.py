@@ -293,8 +293,7 @@ class OpenProject:
         return [(kind, path) for kind, name in FOLDERS.items() for path in layout.definition_files(self.root / name)]
 
     def _find(self, name: str) -> tuple[Kind, Path]:
-        folders = ((kind, self.root / folder) for kind, folder in FOLDERS.items())
-        found = [(kind, path) for kind, folder in folders for path in layout.definitions_named(folder, name)]
+        found = [(kind, path) for kind, path in self._files() if path.stem == name]
         if not found:
             fix = suggest(Path(name).stem, self.names(), "flows, pipelines or feeds")
             raise DefinitionError(Diagnostic(f"there is no flow, pipeline or feed named '{name}'", fix))

@@ -62,12 +62,17 @@ def _side(blocks: BlockFactory, node: Join, side: Relation, block: QueryBlock) -
         return blocks.close(block, side.operator, fence=True)
     padded = node.how == "full" or (node.how == "left" and is_right)
     if (
-        (padded and not all(value.is_plain for value in block.values.values()))
+        (padded and not all(map(_is_stored, block.values.values())))
         or (block.where and node.how == "full")
         or (block.joins and is_right and node.how not in ("semi", "anti"))
     ):
         return blocks.close(block, side.operator)
-    return blocks.plain(block, shared, side.operator)
+    return blocks.plain(block, (column for column in shared if not _is_stored(block.values[column])), side.operator)
+
+
+def _is_stored(value: ColumnSql) -> bool:
+    """A column that is cast to be read is null where its row is missing, and a condition can still reach its index."""
+    return value.is_plain or value.native is not None
 
 
 def _conditions(node: Join, terms: BlockRenderer) -> list[exp.Expression]:

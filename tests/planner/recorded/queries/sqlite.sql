@@ -5,10 +5,10 @@ SELECT "a"."s", "b"."t" FROM "a" AS "a" JOIN "b" AS "b" ON "a"."n" = "b"."m"
 SELECT "a"."s", "b"."t" FROM "a" AS "a" LEFT JOIN "b" AS "b" ON "a"."n" = "b"."m"
 
 -- select s, t from a right join b on n = m
-WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a") SELECT "a_2"."s", "b"."t" FROM "b" AS "b" LEFT JOIN "_a" AS "a_2" ON "a_2"."n" = "b"."m"
+SELECT "a"."s", "b"."t" FROM "b" AS "b" LEFT JOIN "a" AS "a" ON "a"."n" = "b"."m"
 
 -- select s, t from a full join b on n = m
-WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a") SELECT "a_2"."s", "b"."t" FROM "_a" AS "a_2" FULL JOIN "b" AS "b" ON "a_2"."n" = "b"."m"
+SELECT "a"."s", "b"."t" FROM "a" AS "a" FULL JOIN "b" AS "b" ON "a"."n" = "b"."m"
 
 -- select s from a left semi join b on n = m
 SELECT "a"."s" FROM "a" AS "a" WHERE EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b" ON 1 = 1 WHERE "a"."n" = "b"."m")
@@ -26,10 +26,10 @@ SELECT "a"."n", "b"."m" FROM "a" AS "a" JOIN "b" AS "b" ON "a"."s" = "b"."t"
 SELECT "a"."n", "b"."m" FROM "a" AS "a" JOIN "b" AS "b" ON "a"."s" IS "b"."t"
 
 -- select n, m from a full join b on n < m
-WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a") SELECT "a_2"."n", "b"."m" FROM "_a" AS "a_2" FULL JOIN "b" AS "b" ON "a_2"."n" < "b"."m"
+SELECT "a"."n", "b"."m" FROM "a" AS "a" FULL JOIN "b" AS "b" ON "a"."n" < "b"."m"
 
 -- select n from a left semi join (select m from b where t = 'x') on n = m and d > m
-WITH "_a" AS (SELECT "a"."n", "a"."s", ROUND("a"."d", 2) AS "d", "a"."day" FROM "a" AS "a") SELECT "a_2"."n" FROM "_a" AS "a_2" WHERE EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b" ON 1 = 1 WHERE "b"."t" = 'x' AND "a_2"."n" = "b"."m" AND "a_2"."d" > "b"."m")
+SELECT "a"."n" FROM "a" AS "a" WHERE EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b" ON 1 = 1 WHERE "b"."t" = 'x' AND "a"."n" = "b"."m" AND ROUND("a"."d", 2) > "b"."m")
 
 -- select n from a where n not in (select m from b)
 WITH "_q" AS (SELECT CAST(COUNT(*) AS INTEGER) AS "rows", CAST(COUNT("b_2"."m") AS INTEGER) AS "known" FROM "b" AS "b_2") SELECT "a"."n" FROM "a" AS "a" JOIN "_q" AS "q" ON 1 = 1 WHERE NOT ("q"."rows" > 0 AND ("a"."n" IS NULL OR "q"."known" < "q"."rows")) AND NOT EXISTS(SELECT 1 FROM (SELECT 1) AS "one_row" JOIN "b" AS "b_3" ON 1 = 1 WHERE "a"."n" = "b_3"."m")

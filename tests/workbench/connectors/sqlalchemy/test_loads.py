@@ -74,6 +74,17 @@ def test_types_that_spark_lacks_travel_as_exact_text(loads):
     assert loads.db.rows("SELECT k, j::text, n, t, c FROM src EXCEPT SELECT k, j::text, n, t, c FROM dst") == []
 
 
+@on("sqlalchemy+sqlite")
+def test_a_sql_step_takes_parameters(project, database):
+    database.create("t", ROWS, [(1, "it's"), (2, "50%")])
+    step = {"type": "sql", "connection": "db", "statement": "delete from t where name = :name"}
+    project.connect(db=database).write(
+        "pipelines/p.yaml", {"parameters": {"name": {"type": "string"}}, "steps": {"x": step}}
+    )
+    assert project.cli("run", "p", "-p", "name=it's").status == 0
+    assert database.rows("SELECT id FROM t") == [(2,)]
+
+
 @on("sqlalchemy+sqlite", "trino")
 def test_the_doctor_tries_each_type_and_mode_and_leaves_no_table(project, database):
     project.connect(db=database)

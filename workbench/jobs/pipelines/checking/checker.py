@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planner.diagnostics import Diagnostic, FieldPath, Problem, suggest
+from planner.probing.dialect import ProbedDialect
 from planner.types import BOOLEAN, STRING, VOID, DataType, Kind, parse_type
 from workbench.base import secrets
 from workbench.base.errors import WorkbenchError
@@ -147,7 +148,9 @@ class Checker:
                     fix = f"Write :{reference.name}, without quotes." if reference.name in self.parameters else fix
                     raise Problem(f"{reference.text} is not filled in within SQL", fix)
             if plugin and plugin.dialect:
-                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), plugin.dialect())
+                dialect = plugin.dialect()
+                unconnected = dialect.hoping() if isinstance(dialect, ProbedDialect) else dialect
+                bind_sql(text, dict.fromkeys((*self.parameters, *extra), _ANY), unconnected)
 
     def arguments(self, templates: Sequence[str], *field: str | int) -> None:
         """Reports secrets among a program's arguments, which every user of the machine can read."""
@@ -213,7 +216,7 @@ class Checker:
                 self.report(f"'{label}' needs a value for its parameter '{name}'", "Give it under `with`.", "with")
 
 
-_ANY = Value.of("").literal
+_ANY = Value.of("any").literal
 
 
 def require_fit(found: DataType, wanted: DataType) -> None:
