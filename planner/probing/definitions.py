@@ -9,7 +9,7 @@ from planner.expressions.nodes import Call, Expr, Literal
 from planner.functions import FUNCTIONS
 from planner.sql.forms import CallContext, Form, require
 from planner.sql.standard import rewritten
-from planner.sql.standard.dates import UNIT_ALIASES
+from planner.sql.standard.dates import unit_of
 from planner.types import TIMESTAMP, TIMESTAMP_NTZ
 
 _MOST_LISTED = 20  # The definitions over a list grow with its square.
@@ -63,17 +63,12 @@ def _right(call: CallContext) -> Expr:
     return call.spark("substring(text, if(count > length(text), 1, length(text) - if(count < 0, 0, count) + 1))")
 
 
-def _unit(call: CallContext) -> str:
-    unit: str = call.constant("unit").lower()
-    return UNIT_ALIASES.get(unit, unit)
-
-
 def _trunc(call: CallContext) -> Expr:
-    return call.spark(_FIRST_DAYS[unit]) if (unit := _unit(call)) in _FIRST_DAYS else literal(None, call.type)
+    return call.spark(_FIRST_DAYS[unit]) if (unit := unit_of(call)) in _FIRST_DAYS else literal(None, call.type)
 
 
 def _date_trunc(call: CallContext) -> Expr:
-    unit = _unit(call)
+    unit = unit_of(call)
     if unit in _SECONDS_OF_DAY:
         midnight = call.spark("cast(date(moment) AS timestamp_ntz)")
         return call.spark(f"timestamp(timestampadd(SECOND, {_SECONDS_OF_DAY[unit]}, midnight))", midnight=midnight)

@@ -3,15 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from sqlglot import exp
-
 from planner.expressions.coercion import cast
 from planner.expressions.nodes import Expr
 from planner.probing.candidates.templates import Candidates, for_each, typed
 from planner.sql.forms import CallContext, Form, Rendering, Tree, apply, require
 from planner.sql.standard import STANDARD
 from planner.sql.standard.aggregates import SPREADS, refuse_distinct
-from planner.sql.standard.windows import RANKINGS, Navigation
+from planner.sql.standard.windows import RANKINGS, NavigationIgnoringNulls
 from planner.types import BIGINT, MAX_PRECISION, Kind, decimal
 
 
@@ -24,11 +22,6 @@ def _nullable(form: Form) -> Form:
         return apply(form, call.renderer.context(replace(call.node, args=(value, *rest))))
 
     return over_casts
-
-
-class _SkippingNulls(Navigation):
-    def ignoring_nulls(self, function: Tree) -> Tree:
-        return exp.IgnoreNulls(this=function)
 
 
 def _sum(call: CallContext) -> Tree:
@@ -68,7 +61,7 @@ _OF_VALUES: Candidates = {
     **for_each("min max", typed(STANDARD["min"]), _extreme_with_nan),
     **{name: [_of_enough_rows, partial(_of_enough_rows, name=_OTHER_NAMES[name])] for name in SPREADS.split()},
     **for_each("covar_samp covar_pop", _of_enough_rows),
-    **{name: [typed(form)] for name, form in _SkippingNulls().forms().items() if name != "any_value"},
+    **{name: [typed(form)] for name, form in NavigationIgnoringNulls().forms().items() if name != "any_value"},
 }
 CANDIDATES: Candidates = {
     **{name: [STANDARD[name]] for name in ("count", "count_if", *RANKINGS.split())},

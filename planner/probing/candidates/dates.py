@@ -7,7 +7,7 @@ from planner.probing.candidates.templates import Candidates, Translated, for_eac
 from planner.sql.forms import CallContext, Form, Tree, require
 from planner.sql.standard import STANDARD
 from planner.sql.standard.date_formats import STRFTIME_NUMBERS, DateFormatter, to_char_pattern
-from planner.sql.standard.dates import UNIT_ALIASES
+from planner.sql.standard.dates import unit_of
 from planner.types import BIGINT, STRING, TIMESTAMP_NTZ
 
 _MOVES = (
@@ -29,9 +29,8 @@ def _moves(unit: str = "") -> list[Form]:
 
 
 def _truncated(call: CallContext) -> Tree:
-    unit = call.constant("unit").lower()
     value = call["day" if "day" in call else "moment"]
-    return call.sql("DATE_TRUNC(:unit, :value)", unit=UNIT_ALIASES.get(unit, unit), value=value)
+    return call.sql("DATE_TRUNC(:unit, :value)", unit=unit_of(call), value=value)
 
 
 def _microseconds(call: CallContext, fraction: str) -> Tree:

@@ -34,14 +34,14 @@ def _timestampadd(call: CallContext) -> Tree:
     return call.typed(call.sql(f":clock + :count * CAST('{interval}' AS INTERVAL)", clock=clock))
 
 
-def _unit(call: CallContext) -> str:
+def unit_of(call: CallContext) -> str:
     unit: str = call.constant("unit").lower()
     return UNIT_ALIASES.get(unit, unit)
 
 
 def trunc(call: CallContext, templates: Mapping[str, str] | None = None) -> Expr | str:
     """With `templates`, the engine has no date_trunc. A unit without a template is then computed by other functions."""
-    if (unit := _unit(call)) not in _FIRST_DAYS:
+    if (unit := unit_of(call)) not in _FIRST_DAYS:
         return literal(None, DATE)
     if templates is None:
         return f"date_trunc('{unit}', CAST(:day AS TIMESTAMP))"
@@ -50,7 +50,7 @@ def trunc(call: CallContext, templates: Mapping[str, str] | None = None) -> Expr
 
 def date_trunc(call: CallContext, as_text: str = "") -> Expr | str:
     """With `as_text`, the engine has no date_trunc. That template joins the `{kept}` characters and the `{rest}`."""
-    if (unit := _unit(call)) not in (*_FIRST_DAYS, *_KEPT_CHARACTERS):
+    if (unit := unit_of(call)) not in (*_FIRST_DAYS, *_KEPT_CHARACTERS):
         return literal(None, TIMESTAMP)
     if not as_text:
         return f"date_trunc('{unit}', :moment)"

@@ -1,5 +1,7 @@
 """Standard forms of the window functions, and of the first and last value of a group or a frame."""
 
+from sqlglot import exp
+
 from planner.expressions.nodes import Expr, Literal, WindowCall
 from planner.sql.forms import CallContext, Forms, Refusal, Tree, each, require
 
@@ -46,6 +48,11 @@ class Navigation:
     def end_of_group(self, call: CallContext, end: str, skips_nulls: bool) -> Tree:
         require(call.name == "any_value", "which row comes first in a group differs by engine", "min_by or max_by")
         return call.tree(call.sibling("min", call.type, call["value"]))
+
+
+class NavigationIgnoringNulls(Navigation):
+    def ignoring_nulls(self, function: Tree) -> Tree:
+        return exp.IgnoreNulls(this=function)
 
 
 FORMS: Forms = {**each(RANKINGS, "{name}()"), "ntile": "NTILE(:buckets)", **Navigation().forms()}

@@ -11,7 +11,6 @@ from pathlib import Path
 import sqlalchemy as sa
 from sqlglot import exp
 
-from planner.diagnostics import Problem
 from planner.probing.dialect import VerdictOn
 from planner.sql.expressions.render import to_sql
 from planner.writes.load import Load
@@ -56,10 +55,7 @@ class SqlAlchemyConnector(ProbedConnector[SqlAlchemySession, SqlAlchemyDialect])
             if VerdictOn(ROLLBACK) not in dialect.verdicts.answers:
                 with self._borrow(cancellation) as session:
                     self.verdicts.record(find_abilities(session, catalog.default_schema(session)))
-        try:
-            require_abilities(dialect.writes, load, needs_rollback)
-        except Problem as problem:
-            raise RunError(problem.diagnostic.message, problem.diagnostic.fix) from None
+        require_abilities(dialect.writes, load, needs_rollback)
 
     def _connect(self, cancellation: Cancellation, writes: bool) -> SqlAlchemySession:
         connection = result_of(in_background(self._log_in), cancellation)

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from sqlglot import exp
-
 from planner.expressions.coercion import literal
 from planner.expressions.nodes import Expr
 from planner.functions.date_formats import TEMPLATE_NUMBERS
@@ -14,7 +12,7 @@ from planner.sql.standard.casts import Casts
 from planner.sql.standard.conditions import equal, null_safe_equal
 from planner.sql.standard.date_formats import DateFormatter, to_char_pattern
 from planner.sql.standard.dates import trunc
-from planner.sql.standard.windows import NAVIGATIONS, RANKINGS, Navigation
+from planner.sql.standard.windows import NAVIGATIONS, RANKINGS, NavigationIgnoringNulls
 from planner.types import BOOLEAN, DATE, MAX_PRECISION, TIMESTAMP
 from workbench.connectors.oracle.dialect.limits import check_character_sets
 
@@ -55,11 +53,6 @@ class OracleCasts(Casts):
         return super().to_text(call)
 
 
-class OracleNavigation(Navigation):
-    def ignoring_nulls(self, function: Tree) -> Tree:
-        return exp.IgnoreNulls(this=function)
-
-
 def _equal(call: CallContext) -> Tree:
     """Oracle stores no empty string, so a comparison with one is false for any text, and null for none."""
     if literal("") not in call.args:
@@ -77,7 +70,7 @@ FORMS: Forms = {
     **standard(f"count count_if sum avg min max {RANKINGS}"),
     **standard("date_add date_sub datediff last_day year month day"),
     **standard("+ - * / negative abs", OracleArithmetic().forms()),
-    **standard(NAVIGATIONS, OracleNavigation().forms()),
+    **standard(NAVIGATIONS, NavigationIgnoringNulls().forms()),
     **guarded(_check_round, standard("round bround")),
     "=": _equal,
     "<=>": partial(null_safe_equal, template="DECODE(:a, :b, 1, 0) = 1"),

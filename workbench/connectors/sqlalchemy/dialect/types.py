@@ -19,7 +19,6 @@ from planner.sql.native_types import (
     NativeTypes,
     cast,
     decimal_or_text,
-    function,
     text_length,
     unsigned,
 )
@@ -125,7 +124,7 @@ class DeclaredTypes(NativeTypes):
         if type == STRING:
             if not self.is_read_as_text(native) or (native.name in _TEXTS and native.name not in _PADDED):
                 return ref
-            return function("RTRIM", self.as_text(ref)) if native.name in _PADDED else self.as_text(ref)
+            return self.unpadded(self.as_text(ref)) if native.name in _PADDED else self.as_text(ref)
         if type.kind in (Kind.BOOLEAN, Kind.BINARY) or not self.computes(type):
             return ref
         probed = self.dialect.literals.type_name(type)

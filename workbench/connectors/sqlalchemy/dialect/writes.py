@@ -65,8 +65,9 @@ class PortableWrites(StandardWrites):
 
     def adapted(self, statement: Tree) -> Tree:
         """Some systems take no DELETE without a condition."""
-        is_bare = isinstance(statement, exp.Delete) and not statement.args.get("where")
-        return statement.where(exp.convert(1).eq(1)) if isinstance(statement, exp.Delete) and is_bare else statement
+        if isinstance(statement, exp.Delete) and not statement.args.get("where"):
+            return statement.where(exp.convert(1).eq(1))
+        return statement
 
     def indexed_part(self, column: Column, key_size: int) -> str:
         return self.way(INDEXES) or "" if column.type in (STRING, BINARY) else ""
@@ -126,9 +127,7 @@ class PortableWrites(StandardWrites):
 
 
 def _from(writes: PortableWrites, path: Path, values: Mapping[str, Tree], source: Tree, on: Tree, where: Any) -> Tree:
-    statement = sql.update(path, values, sql.all_of(on, where))
-    statement.set("from_", exp.From(this=source))
-    return statement
+    return StandardWrites.update_from(writes, path, values, source, on, where, None)
 
 
 def _joined(writes: PortableWrites, path: Path, values: Mapping[str, Tree], source: Tree, on: Tree, where: Any) -> Tree:
